@@ -1,0 +1,1 @@
+//! Tables of facts about providers, modules and EKS.
