@@ -1,1 +1,2 @@
 //! Tables of facts about providers, modules and EKS.
+pub mod version;

@@ -81,7 +81,10 @@ impl Reader<'_> {
         let start = json.as_ptr().addr() - self.text.as_ptr().addr();
         let span = Span::new(self.file, start..start + json.len());
         if depth > MAX_JSON_NESTING {
-            return Err(error(span, &format!("nested more than {MAX_JSON_NESTING} levels deep, which is ekslint's limit")));
+            return Err(error(
+                span,
+                &format!("nested more than {MAX_JSON_NESTING} levels deep, which is ekslint's limit"),
+            ));
         }
         let invalid = |_| error(span, "not valid JSON");
         let child = |raw: &RawValue| self.literal(raw.get(), depth + 1);

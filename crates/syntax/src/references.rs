@@ -18,7 +18,9 @@ impl Expr {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Name(_) => {}
             ExprKind::Template(parts) => walk_parts(parts, visit),
             ExprKind::Tuple(elements) => elements.iter().for_each(|element| element.walk(visit)),
-            ExprKind::Object(items) => items.iter().flat_map(|item| [&item.key, &item.value]).for_each(|e| e.walk(visit)),
+            ExprKind::Object(items) => {
+                items.iter().flat_map(|item| [&item.key, &item.value]).for_each(|e| e.walk(visit))
+            }
             ExprKind::Traversal(base, steps) => {
                 base.walk(visit);
                 walk_steps(steps, visit);

@@ -1,0 +1,71 @@
+//! The list of modules that `terraform init` installed.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use ekslint_facts::version::Version;
+use serde::Deserialize;
+
+use crate::{Call, LoadError, Missing, ModuleSource, read_text};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Record {
+    key: String,
+    #[serde(default)]
+    source: String,
+    #[serde(default)]
+    version: String,
+    dir: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct ManifestFile {
+    modules: Option<Vec<Record>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Manifest {
+    records: HashMap<String, Record>,
+}
+
+pub(crate) struct Installed {
+    /// From the root module's folder.
+    pub folder: PathBuf,
+    pub version: Option<Version>,
+    pub is_local: bool,
+}
+
+impl Manifest {
+    pub fn read(data_folder: &Path) -> Result<Manifest, LoadError> {
+        let path = data_folder.join("modules/modules.json");
+        if !path.exists() {
+            return Ok(Manifest::default());
+        }
+        let file: ManifestFile = serde_json::from_str(&read_text(&path)?)
+            .map_err(|_| LoadError::new(&path, "is not a list of modules; run `terraform init` to write it again"))?;
+        Ok(Manifest::of(file.modules.unwrap_or_default()))
+    }
+
+    pub fn from_snapshot(json: &str) -> Option<Manifest> {
+        serde_json::from_str(json).ok().map(Manifest::of)
+    }
+
+    fn of(records: Vec<Record>) -> Manifest {
+        Manifest { records: records.into_iter().map(|record| (record.key.clone(), record)).collect() }
+    }
+
+    /// The installed copy for the call at `key`, if it is still the one that the call asks for.
+    pub fn find(&self, key: &str, call: &Call) -> Result<Installed, Missing> {
+        let record = self.records.get(key).ok_or(Missing::NotInstalled)?;
+        let (source, version) = (ModuleSource::parse(&record.source), Version::parse(&record.version));
+        let is_other_source = call.source().is_some_and(|wanted| wanted != source);
+        let is_other_version = call.version().zip(version).is_some_and(|(wanted, version)| !wanted.allows(version));
+        if is_other_source || is_other_version {
+            return Err(Missing::Stale);
+        }
+        let is_local = matches!(source, ModuleSource::Local(_));
+        Ok(Installed { folder: record.dir.replace('\\', "/").into(), version, is_local })
+    }
+}
