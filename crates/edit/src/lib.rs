@@ -1,0 +1,149 @@
+//! Edits to source files: applied to a text, checked, shown as a diff, and written safely.
+
+mod write;
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use ekslint_syntax::{FileId, JsonKind, parse_file, parse_json};
+use similar::TextDiff;
+
+pub use write::write_atomically;
+
+/// Replaces a range of bytes, counted after any byte order mark. `\n` in the text becomes the file's line ending.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+/// Why a file cannot be rewritten.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct EditError {
+    pub path: PathBuf,
+    pub message: String,
+}
+
+impl EditError {
+    fn new(path: &Path, message: impl fmt::Display) -> EditError {
+        EditError { path: path.into(), message: message.to_string() }
+    }
+}
+
+impl fmt::Display for EditError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.message)
+    }
+}
+
+impl std::error::Error for EditError {}
+
+/// A file's text before and after its edits. The text after them is known to parse.
+#[derive(Debug, Clone)]
+pub struct Rewrite {
+    path: PathBuf,
+    original: String,
+    text: String,
+}
+
+impl Rewrite {
+    /// Identical edits count once, and insertions at one place keep their order. Edits that overlap are refused.
+    pub fn new(path: &Path, original: &str, edits: &[Edit]) -> Result<Rewrite, EditError> {
+        let text = apply(original, edits).map_err(|message| EditError::new(path, message))?;
+        let parsed = if path.extension().is_some_and(|extension| extension == "json") {
+            let is_variables = path.to_string_lossy().ends_with(".tfvars.json");
+            parse_json(&text, FileId(0), if is_variables { JsonKind::Values } else { JsonKind::Configuration })
+        } else {
+            parse_file(&text, FileId(0))
+        };
+        parsed.map_err(|error| EditError::new(path, format!("the edited text would not parse: {}", error.message)))?;
+        Ok(Rewrite { path: path.into(), original: original.into(), text })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The text after the edits.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn changes_anything(&self) -> bool {
+        self.text != self.original
+    }
+
+    /// A unified diff that is safe to print on a terminal; empty if nothing changes.
+    pub fn diff(&self, shown_path: &str) -> String {
+        let name = shown_path.replace('\n', "\\n");
+        let lines = TextDiff::from_lines(&self.original, &self.text);
+        escape_controls(&lines.unified_diff().header(&name, &name).to_string())
+    }
+}
+
+fn apply(original: &str, edits: &[Edit]) -> Result<String, &'static str> {
+    let mut edits: Vec<&Edit> = edits.iter().collect();
+    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    let mut seen = std::collections::HashSet::new();
+    edits.retain(|edit| seen.insert(*edit));
+
+    let uses_crlf = original.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
+    let (mut text, mut copied) = (String::new(), 0);
+    for edit in edits {
+        original.get(edit.range.clone()).ok_or("an edit lies outside the text")?;
+        text += original.get(copied..edit.range.start).ok_or("two edits overlap")?;
+        text += &if uses_crlf { edit.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { edit.text.clone() };
+        copied = edit.range.end;
+    }
+    Ok(text + &original[copied..])
+}
+
+/// Spells out the characters that would drive a terminal or reorder its text. Tabs and line endings stay.
+pub fn escape_controls(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let is_layout = c == '\n' || c == '\t' || text[at..].starts_with("\r\n");
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() && !is_layout) || reorders { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rewrite(name: &str, original: &str, edits: &[(Range<usize>, &str)]) -> Result<Rewrite, EditError> {
+        let edits: Vec<_> =
+            edits.iter().map(|(range, text)| Edit { range: range.clone(), text: (*text).into() }).collect();
+        Rewrite::new(Path::new(name), original, &edits)
+    }
+
+    #[test]
+    fn identical_edits_merge_and_insertions_keep_their_order() {
+        let edits = [(4..5, "2"), (0..0, "b = 1\n"), (0..0, "c = 1\n"), (4..5, "2"), (0..0, "b = 1\n")];
+        assert_eq!(rewrite("a.tf", "a = 1\n", &edits).unwrap().text(), "b = 1\nc = 1\na = 2\n");
+    }
+
+    #[test]
+    fn new_lines_take_the_files_line_ending() {
+        assert_eq!(rewrite("a.tf", "a = 1\r\n", &[(7..7, "b = 2\n")]).unwrap().text(), "a = 1\r\nb = 2\r\n");
+    }
+
+    #[test]
+    fn bad_edits_are_refused() {
+        let message = |name, text, edits: &[_]| rewrite(name, text, edits).unwrap_err().message;
+        assert_eq!(message("a.tf", "a = 123", &[(4..6, "1"), (5..7, "2")]), "two edits overlap");
+        assert_eq!(message("a.tf", "a = \"é\"", &[(6..6, "x")]), "an edit lies outside the text");
+        assert!(message("a.tf", "a = 1", &[(4..5, "{")]).contains("would not parse"));
+        assert!(message("a.tf.json", "{}", &[(0..2, "a = 1")]).contains("would not parse"));
+    }
+
+    #[test]
+    fn a_diff_holds_no_terminal_escape() {
+        let diff = rewrite("a.tf", "a = 1 # \x1b[2J\n", &[(4..5, "2")]).unwrap().diff("a\x1b.tf");
+        let expected = "--- a\\u{1b}.tf\n+++ a\\u{1b}.tf\n@@ -1 +1 @@\n-a = 1 # \\u{1b}[2J\n+a = 2 # \\u{1b}[2J\n";
+        assert_eq!(diff, expected);
+    }
+}
