@@ -1,2 +1,3 @@
 //! Tables of facts about providers, modules and EKS.
+pub mod provider;
 pub mod version;
