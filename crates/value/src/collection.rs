@@ -1,0 +1,210 @@
+//! Tuples, lists, sets, objects and maps.
+//!
+//! An element that is taken out of a collection through [`Value`]'s methods gains the collection's origin and
+//! sensitivity. The `items` and `entries` fields hold the elements without them.
+
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+
+use crate::{Fault, Kind, MAX_DEPTH, MAX_WEIGHT, Origin, Type, Value};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Form {
+    Tuple,
+    List(Type),
+    Set(Type),
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Sequence {
+    pub form: Form,
+    pub items: Vec<Value>,
+    pub contents: Contents,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Mapping {
+    /// The type of a map's elements; none for an object.
+    pub element: Option<Type>,
+    /// Sorted by key.
+    pub entries: Vec<(SmolStr, Value)>,
+    /// Present when the object has more attributes than can be listed, as a resource does.
+    pub rest: Option<Rc<dyn Rest>>,
+    pub contents: Contents,
+}
+
+/// The attributes of an open object beyond its entries.
+pub trait Rest: Debug {
+    fn attribute(&self, name: &str) -> Value;
+    /// One of them that is certainly unknown.
+    fn unknown(&self) -> Option<Value>;
+}
+
+/// What a value holds at any depth, worked out once when a collection is made.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Contents {
+    pub has_unknown: bool,
+    pub has_undecided: bool,
+    pub has_sensitive: bool,
+    pub touches_user: bool,
+    /// See [`MAX_WEIGHT`].
+    pub weight: u32,
+    pub depth: u16,
+}
+
+impl Contents {
+    pub(crate) fn of_text(text: &str) -> Contents {
+        Contents { weight: u32::try_from(1 + text.len() / 64).unwrap_or(u32::MAX), ..Contents::default() }
+    }
+
+    fn of_all<'a>(values: impl Iterator<Item = &'a Value>) -> Contents {
+        values.map(Value::contents).fold(Contents::of_text(""), |all, one| Contents {
+            has_unknown: all.has_unknown || one.has_unknown,
+            has_undecided: all.has_undecided || one.has_undecided,
+            has_sensitive: all.has_sensitive || one.has_sensitive,
+            touches_user: all.touches_user || one.touches_user,
+            weight: all.weight.saturating_add(one.weight),
+            depth: all.depth.max(one.depth.saturating_add(1)),
+        })
+    }
+}
+
+impl Value {
+    pub fn tuple(items: Vec<Value>) -> Value {
+        Value::sequence(Form::Tuple, items)
+    }
+
+    /// The items must already have the element type.
+    pub fn list(element: Type, items: Vec<Value>) -> Value {
+        Value::sequence(Form::List(element), items)
+    }
+
+    /// The items must already have the element type. A set is sorted and loses its repeats, and a sensitive item makes
+    /// all of it sensitive.
+    pub fn sequence(form: Form, mut items: Vec<Value>) -> Value {
+        let is_set = matches!(form, Form::Set(_));
+        let is_sensitive = is_set && items.iter().any(Value::has_sensitive);
+        if is_set {
+            items.sort_by(Value::set_order);
+            items.dedup_by(|a, b| a.is_wholly_known() && a.set_order(b).is_eq());
+        }
+        let contents = Contents::of_all(items.iter());
+        Value::of(Kind::Sequence(Rc::new(Sequence { form, items, contents }))).sensitive_if(is_sensitive)
+    }
+
+    /// Of repeated keys the last one counts.
+    pub fn object(entries: Vec<(SmolStr, Value)>) -> Value {
+        Value::mapping(None, entries, None)
+    }
+
+    /// The entries must already have the element type.
+    pub fn map(element: Type, entries: Vec<(SmolStr, Value)>) -> Value {
+        Value::mapping(Some(element), entries, None)
+    }
+
+    pub fn mapping(element: Option<Type>, mut entries: Vec<(SmolStr, Value)>, rest: Option<Rc<dyn Rest>>) -> Value {
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries.reverse();
+            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|a, b| a.0 == b.0);
+        }
+        let mut contents = Contents::of_all(entries.iter().map(|(_, item)| item));
+        if let Some(rest) = &rest {
+            contents.has_undecided = true;
+            contents.has_unknown = contents.has_unknown || rest.unknown().is_some();
+        }
+        Value::of(Kind::Mapping(Rc::new(Mapping { element, entries, rest, contents })))
+    }
+
+    /// Refuses a value past the limits.
+    pub fn within_limits(self) -> Result<Value, Fault> {
+        let Contents { weight, depth, .. } = self.contents();
+        if weight > MAX_WEIGHT || depth > MAX_DEPTH { Err(Fault::TooLarge) } else { Ok(self) }
+    }
+
+    pub fn as_sequence(&self) -> Option<&Sequence> {
+        match &self.kind {
+            Kind::Sequence(sequence) => Some(sequence),
+            _ => None,
+        }
+    }
+
+    pub fn as_mapping(&self) -> Option<&Mapping> {
+        match &self.kind {
+            Kind::Mapping(mapping) => Some(mapping),
+            _ => None,
+        }
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.as_sequence().is_some_and(|sequence| matches!(sequence.form, Form::Set(_)))
+    }
+
+    /// Present for an open object, whose attributes can be read by name but not listed.
+    pub fn rest(&self) -> Option<&Rc<dyn Rest>> {
+        self.as_mapping()?.rest.as_ref()
+    }
+
+    /// For a set of several items, a hidden one that may equal another, so that neither length nor order is known.
+    pub fn unsettled_member(&self) -> Option<Value> {
+        let is_unsettled = self.is_set() && self.as_sequence()?.items.len() > 1;
+        is_unsettled.then(|| self.find_unknown().or_else(|| self.find_undecided())).flatten()
+    }
+
+    fn take(&self, item: &Value, is_keyed: bool) -> Value {
+        let origin = item.origin.taken_from(&self.origin, is_keyed);
+        Value { kind: item.kind.clone(), origin, sensitive: item.sensitive || self.sensitive }
+    }
+
+    /// The elements of a tuple, list or set; none for any other value.
+    pub fn items(&self) -> impl ExactSizeIterator<Item = Value> + DoubleEndedIterator {
+        self.as_sequence().map_or(&[][..], |sequence| &sequence.items).iter().map(|item| self.take(item, false))
+    }
+
+    /// The listed entries of an object or map; none for any other value.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (SmolStr, Value)> {
+        let entries = self.as_mapping().map_or(&[][..], |mapping| &mapping.entries);
+        entries.iter().map(|(key, item)| (key.clone(), self.take(item, true)))
+    }
+
+    pub fn item(&self, position: usize) -> Option<Value> {
+        Some(self.take(self.as_sequence()?.items.get(position)?, false))
+    }
+
+    /// A listed entry, leaving aside the rest of an open object.
+    pub fn entry(&self, key: &str) -> Option<Value> {
+        let entries = &self.as_mapping()?.entries;
+        let position = entries.binary_search_by(|(other, _)| other.as_str().cmp(key)).ok()?;
+        Some(self.take(&entries[position].1, true))
+    }
+
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.entry(key).or_else(|| Some(self.take(&self.rest()?.attribute(key), false)))
+    }
+
+    /// The elements or entries that pass `test`.
+    pub fn parts_where(&self, test: impl Fn(&Value) -> bool) -> Vec<Value> {
+        match &self.kind {
+            Kind::Sequence(sequence) => {
+                sequence.items.iter().filter(|i| test(i)).map(|i| self.take(i, false)).collect()
+            }
+            Kind::Mapping(mapping) => {
+                mapping.entries.iter().filter(|(_, i)| test(i)).map(|(_, i)| self.take(i, true)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its own origin, or that of a part which the user had a hand in if the whole has none such.
+    pub fn leading_origin(&self) -> Origin {
+        let touches_user = |part: &Value| part.contents().touches_user;
+        if self.origin.touches_user() || !touches_user(self) {
+            return self.origin.clone();
+        }
+        self.parts_where(touches_user).first().map(Value::leading_origin).unwrap_or_default()
+    }
+}

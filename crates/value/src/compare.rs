@@ -1,0 +1,134 @@
+//! Equality and order.
+
+use std::cmp::Ordering;
+
+use crate::{Form, Hidden, Identity, Kind, Type, Value};
+
+impl Value {
+    /// Terraform's `==`. The error is the hidden part that leaves it open. `refines` says whether Terraform uses the
+    /// bounds of unknown values.
+    pub fn equals(&self, other: &Value, refines: bool) -> Result<bool, Value> {
+        match (&self.kind, &other.kind) {
+            (Kind::Undecided(_, hidden), _) => hidden_equals(self, hidden, other, true),
+            (_, Kind::Undecided(_, hidden)) => hidden_equals(other, hidden, self, true),
+            (Kind::Unknown(_, hidden), _) => hidden_equals(self, hidden, other, refines),
+            (_, Kind::Unknown(_, hidden)) => hidden_equals(other, hidden, self, refines),
+            (Kind::Null(_), _) | (_, Kind::Null(_)) => Ok(self.is_null() && other.is_null()),
+            (Kind::Bool(a), Kind::Bool(b)) => Ok(a == b),
+            (Kind::Number(a), Kind::Number(b)) => Ok(a == b),
+            (Kind::String(a), Kind::String(b)) => Ok(a == b),
+            (Kind::Sequence(_), Kind::Sequence(_)) | (Kind::Mapping(_), Kind::Mapping(_)) => {
+                self.collection_equals(other, refines)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    fn collection_equals(&self, other: &Value, refines: bool) -> Result<bool, Value> {
+        if let Some(undecided) = self.find_undecided().or_else(|| other.find_undecided()) {
+            return Err(undecided);
+        }
+        let (own_type, other_type) = (self.ty(), other.ty());
+        let unknown = self.find_unknown().or_else(|| other.find_unknown());
+        match unknown {
+            Some(unknown) if own_type.has_dynamic() || other_type.has_dynamic() => {
+                return Err(Value::null().hide_as(Hidden::of(Type::Bool)).computed_from(&[unknown]));
+            }
+            _ if own_type != other_type => return Ok(false),
+            Some(unknown) if self.is_set() => return Err(unknown),
+            _ => {}
+        }
+        let keys = |value: &Value| value.entries().map(|(key, _)| key).collect::<Vec<_>>();
+        if self.items().len() != other.items().len() || keys(self) != keys(other) {
+            return Ok(false);
+        }
+        for (a, b) in self.parts_where(|_| true).iter().zip(&other.parts_where(|_| true)) {
+            if !a.equals(b, refines)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Equal for values that turn out equal; none if it has a hidden part whose identity is not known.
+    pub fn identity(&self) -> Option<Identity> {
+        Some(match &self.kind {
+            Kind::Null(_) => Identity::of("null"),
+            Kind::Bool(value) => Identity::of(("bool", value)),
+            Kind::Number(number) => Identity::of(("number", number)),
+            Kind::String(text) => Identity::of(("string", text)),
+            Kind::Unknown(_, hidden) | Kind::Undecided(_, hidden) => hidden.identity?,
+            Kind::Sequence(sequence) => {
+                let form = if matches!(sequence.form, Form::Set(_)) { "set" } else { "sequence" };
+                Identity::of_result(form, &sequence.items)?
+            }
+            Kind::Mapping(mapping) if mapping.rest.is_some() => return None,
+            Kind::Mapping(mapping) => {
+                let entries = mapping.entries.iter().map(|(key, item)| Some((key, item.identity()?)));
+                Identity::of(entries.collect::<Option<Vec<_>>>()?)
+            }
+        })
+    }
+
+    /// Whether both are certain to be the same after apply, even if neither is known yet.
+    pub fn is_same_as(&self, other: &Value) -> bool {
+        self.identity().is_some_and(|identity| other.identity() == Some(identity))
+    }
+
+    /// The order of a set's items: known ones by value, then hidden ones, then null.
+    pub(crate) fn set_order(&self, other: &Value) -> Ordering {
+        fn by_items<T>(a: &[T], b: &[T], order: impl Fn(&T, &T) -> Ordering) -> Ordering {
+            a.iter().zip(b).map(|(a, b)| order(a, b)).find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+        }
+        let rank = |value: &Value| match value.kind {
+            Kind::Bool(_) => 0,
+            Kind::Number(_) => 1,
+            Kind::String(_) => 2,
+            Kind::Sequence(_) => 3,
+            Kind::Mapping(_) => 4,
+            Kind::Unknown(..) | Kind::Undecided(..) => 5,
+            Kind::Null(_) => 6,
+        };
+        match (&self.kind, &other.kind) {
+            (Kind::Bool(a), Kind::Bool(b)) => a.cmp(b),
+            (Kind::Number(a), Kind::Number(b)) => a.cmp(b),
+            (Kind::String(a), Kind::String(b)) => a.cmp(b),
+            (Kind::Sequence(a), Kind::Sequence(b)) => by_items(&a.items, &b.items, Value::set_order),
+            (Kind::Mapping(a), Kind::Mapping(b)) => {
+                by_items(&a.entries, &b.entries, |a, b| a.0.cmp(&b.0).then_with(|| a.1.set_order(&b.1)))
+            }
+            _ => rank(self).cmp(&rank(other)),
+        }
+    }
+}
+
+/// Compares a hidden value with another, as far as its type and bounds decide it.
+fn hidden_equals(value: &Value, hidden: &Hidden, other: &Value, uses_bounds: bool) -> Result<bool, Value> {
+    if other.is_unknown() {
+        // Whatever an undecided value turns out to be, it might be one that the unknown's bounds rule out.
+        return Err(value.clone());
+    }
+    let bounds = &hidden.bounds;
+    let is_outside = |n: i64| bounds.min.is_some_and(|min| n < min) || bounds.max.is_some_and(|max| n > max);
+    let is_ruled_out = match &other.kind {
+        Kind::Null(_) => bounds.not_null,
+        Kind::String(text) if value.is_undecided() && text.chars().count() < bounds.min_characters => true,
+        Kind::String(text) => !text.starts_with(bounds.prefix.as_str()),
+        Kind::Number(number) => number.as_i64().is_some_and(is_outside),
+        Kind::Sequence(sequence) => other.unsettled_member().is_none() && is_outside(sequence.items.len() as i64),
+        _ => false,
+    };
+    let other_type = other.ty();
+    let is_other_type = other.is_known()
+        && !other.is_null()
+        && !hidden.ty.has_dynamic()
+        && !other_type.has_dynamic()
+        && hidden.ty != other_type;
+    if (uses_bounds && is_ruled_out) || is_other_type {
+        Ok(false)
+    } else if value.is_unknown() && ((uses_bounds && bounds.is_vague) || other.has_undecided()) {
+        Err(Value::null().hide_as(Hidden::of(Type::Bool)))
+    } else {
+        Err(value.clone())
+    }
+}

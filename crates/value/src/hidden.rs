@@ -1,0 +1,206 @@
+//! Values that are not at hand: unknown to Terraform until apply, or undecided by ekslint.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use ekslint_syntax::Span;
+use smol_str::SmolStr;
+
+use crate::{Kind, Origin, Type, Value};
+
+/// Why Terraform cannot know a value until apply.
+#[derive(Debug, Clone)]
+pub enum Cause {
+    /// The provider sets this attribute when it creates or changes the resource.
+    Resource(Reference),
+    /// This data source is read during apply, because it waits for a resource that has a pending change.
+    Deferred {
+        data: SmolStr,
+        waits_for: SmolStr,
+        /// The `depends_on` that makes it wait; none where it refers to the resource itself.
+        depends_on: Option<Span>,
+    },
+    /// A function such as `timestamp`, which is unknown in every plan.
+    Function(SmolStr),
+    /// A plan says so, and not why.
+    Plan,
+}
+
+/// Why ekslint cannot tell what Terraform will have.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Reason {
+    Variable(SmolStr),
+    DataSource(SmolStr),
+    /// The address of a module call whose module could not be loaded.
+    Module(SmolStr),
+    Function(SmolStr),
+    /// A file that is absent or outside the repository.
+    File,
+    Workspace,
+    /// An attribute that only the provider or the state can tell.
+    Provider,
+    /// An expression that fails or reads something that is not declared.
+    Failed,
+    /// A corner of the language that ekslint does not model.
+    NotModelled,
+}
+
+/// An attribute of a resource instance.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub resource: SmolStr,
+    pub attribute: SmolStr,
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.resource, self.attribute)
+    }
+}
+
+/// Hidden values with the same identity turn out equal. Different identities say nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Identity(u64);
+
+impl Identity {
+    pub fn of(parts: impl Hash) -> Identity {
+        let mut hasher = DefaultHasher::new();
+        parts.hash(&mut hasher);
+        Identity(hasher.finish())
+    }
+
+    /// The identity of what an operation makes of its inputs; none if an input has none.
+    pub fn of_result<'a>(operation: &str, inputs: impl IntoIterator<Item = &'a Value>) -> Option<Identity> {
+        let inputs = inputs.into_iter().map(Value::identity).collect::<Option<Vec<_>>>()?;
+        Some(Identity::of((operation, inputs)))
+    }
+}
+
+/// What is certain about a hidden value. For an unknown one these are Terraform's refinements, which releases before
+/// 1.6 lack.
+#[derive(Debug, Clone, Default)]
+pub struct Bounds {
+    pub not_null: bool,
+    /// How a string starts.
+    pub prefix: SmolStr,
+    /// The least and the most that a number, or a collection's length, can be.
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+    /// An undecided input went into it, so Terraform may know more than these bounds say.
+    pub is_vague: bool,
+    /// The fewest characters that a string will have. Terraform does not know this.
+    pub min_characters: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Hidden {
+    pub ty: Type,
+    pub bounds: Bounds,
+    pub identity: Option<Identity>,
+    /// The attribute that this value is, unchanged.
+    pub reference: Option<Reference>,
+}
+
+impl Hidden {
+    pub fn of(ty: Type) -> Hidden {
+        Hidden { ty, ..Hidden::default() }
+    }
+
+    pub fn not_null(ty: Type) -> Hidden {
+        Hidden { ty, bounds: Bounds { not_null: true, ..Bounds::default() }, ..Hidden::default() }
+    }
+
+    pub fn attribute(ty: Type, reference: Reference) -> Hidden {
+        Hidden { ty, identity: Some(Identity::of(&reference)), reference: Some(reference), ..Hidden::default() }
+    }
+}
+
+impl Value {
+    pub fn unknown(cause: Cause, hidden: Hidden) -> Value {
+        Value::of(Kind::Unknown(Rc::new(cause), Rc::new(hidden)))
+    }
+
+    pub fn undecided(reason: Reason, hidden: Hidden) -> Value {
+        Value::of(Kind::Undecided(Rc::new(reason), Rc::new(hidden)))
+    }
+
+    /// An undecided value of which nothing is certain.
+    pub fn anything(reason: Reason) -> Value {
+        Value::undecided(reason, Hidden::default())
+    }
+
+    pub fn hidden(&self) -> Option<&Hidden> {
+        match &self.kind {
+            Kind::Unknown(_, hidden) | Kind::Undecided(_, hidden) => Some(hidden),
+            _ => None,
+        }
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        match &self.kind {
+            Kind::Unknown(cause, _) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// The attribute of another resource that this hidden value is.
+    pub fn reference(&self) -> Option<&Reference> {
+        self.hidden()?.reference.as_ref()
+    }
+
+    /// A value that is hidden for the same cause or reason as this one, and has its origin. Any other value gives an
+    /// undecided one.
+    pub fn hide_as(&self, hidden: Hidden) -> Value {
+        let kind = match &self.kind {
+            Kind::Unknown(cause, _) => Kind::Unknown(cause.clone(), Rc::new(hidden)),
+            Kind::Undecided(reason, _) => Kind::Undecided(reason.clone(), Rc::new(hidden)),
+            _ => Kind::Undecided(Rc::new(Reason::NotModelled), Rc::new(hidden)),
+        };
+        Value { kind, origin: self.origin.clone(), sensitive: self.has_sensitive() }
+    }
+
+    /// The result of an operation that `culprit`, a hidden part of its inputs, keeps from being known.
+    pub fn hidden_result(operation: &str, inputs: &[Value], culprit: &Value, mut hidden: Hidden) -> Value {
+        hidden.identity = Identity::of_result(operation, inputs);
+        let is_vague = |input: &Value| input.has_undecided() || input.hidden().is_some_and(|h| h.bounds.is_vague);
+        hidden.bounds.is_vague |= inputs.iter().any(is_vague);
+        let mut result = culprit.hide_as(hidden);
+        result.origin = Origin::computed_from([result.origin]);
+        result.sensitive |= inputs.iter().any(Value::has_sensitive);
+        result
+    }
+
+    /// An unknown part of this value at any depth. One that a `depends_on` causes comes first, as the likelier fix.
+    pub fn find_unknown(&self) -> Option<Value> {
+        match &self.kind {
+            _ if !self.has_unknown() => None,
+            Kind::Unknown(..) => Some(self.clone()),
+            _ => Value::first_unknown(&self.parts_where(Value::has_unknown)).or_else(|| self.rest()?.unknown()),
+        }
+    }
+
+    /// [`Value::find_unknown`] over several values.
+    pub fn first_unknown(values: &[Value]) -> Option<Value> {
+        let is_from_depends_on =
+            |value: &Value| matches!(value.cause(), Some(Cause::Deferred { depends_on: Some(_), .. }));
+        values.iter().filter_map(Value::find_unknown).min_by_key(|unknown| !is_from_depends_on(unknown))
+    }
+
+    /// An undecided part of this value at any depth.
+    pub fn find_undecided(&self) -> Option<Value> {
+        match &self.kind {
+            _ if !self.has_undecided() => None,
+            Kind::Undecided(..) => Some(self.clone()),
+            _ => (self.parts_where(Value::has_undecided).first().and_then(Value::find_undecided))
+                .or_else(|| Some(Value::anything(Reason::Provider))),
+        }
+    }
+
+    pub fn reason(&self) -> Option<Reason> {
+        match &self.find_undecided()?.kind {
+            Kind::Undecided(reason, _) => Some(Reason::clone(reason)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Types, and the constraints that variables declare.
+
+use std::rc::Rc;
+
+use smol_str::SmolStr;
+
+use crate::Value;
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub enum Type {
+    /// `any` in a constraint; in a value, a type that is not known.
+    #[default]
+    Dynamic,
+    String,
+    Number,
+    Bool,
+    List(Rc<Type>),
+    Set(Rc<Type>),
+    Map(Rc<Type>),
+    Tuple(Rc<[Type]>),
+    /// Sorted by name.
+    Object(Rc<[Field]>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub name: SmolStr,
+    pub ty: Type,
+    /// What `optional()` fills in, which is null unless it names a default. None for a required attribute.
+    pub default: Option<Value>,
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Field) -> bool {
+        self.name == other.name && self.ty == other.ty
+    }
+}
+
+impl Type {
+    pub fn list(element: Type) -> Type {
+        Type::List(Rc::new(element))
+    }
+
+    pub fn set(element: Type) -> Type {
+        Type::Set(Rc::new(element))
+    }
+
+    pub fn map(element: Type) -> Type {
+        Type::Map(Rc::new(element))
+    }
+
+    pub fn object(mut fields: Vec<Field>) -> Type {
+        fields.sort_by(|a, b| a.name.cmp(&b.name));
+        fields.dedup_by(|a, b| a.name == b.name);
+        Type::Object(fields.into())
+    }
+
+    pub fn is_primitive(&self) -> bool {
+        matches!(self, Type::String | Type::Number | Type::Bool)
+    }
+
+    /// The type of the elements of a list, set or map.
+    pub fn element(&self) -> Option<&Type> {
+        match self {
+            Type::List(element) | Type::Set(element) | Type::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Whether any part of it is [`Type::Dynamic`].
+    pub fn has_dynamic(&self) -> bool {
+        match self {
+            Type::Dynamic => true,
+            Type::String | Type::Number | Type::Bool => false,
+            Type::List(element) | Type::Set(element) | Type::Map(element) => element.has_dynamic(),
+            Type::Tuple(elements) => elements.iter().any(Type::has_dynamic),
+            Type::Object(fields) => fields.iter().any(|field| field.ty.has_dynamic()),
+        }
+    }
+}
