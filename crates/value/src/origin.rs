@@ -22,6 +22,8 @@ pub enum Role {
     Assignment,
     /// A reference to a resource or data source.
     Reference,
+    /// A literal in the user's code, named by its text. It is there for fixes, and is never blamed.
+    Literal,
 }
 
 /// One place that a value passed.

@@ -1,0 +1,62 @@
+//! What a run could not check.
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Gap {
+    pub kind: GapKind,
+    /// A variable's name, an address or a file's name.
+    pub subject: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum GapKind {
+    ModuleNotInstalled,
+    ModuleStale,
+    ModuleAbsent,
+    UnsetVariable,
+    VariableInUnloadedFile,
+    TerragruntInput,
+    UncalledModule,
+    Workspace,
+    UnreadFile,
+    UndecidedInstances,
+    UnknownFunction,
+    InvalidCode,
+    TargetedPlan,
+}
+
+impl GapKind {
+    /// What its subjects have in common, as a plural.
+    pub fn description(self) -> &'static str {
+        match self {
+            GapKind::ModuleNotInstalled => "modules that are not installed",
+            GapKind::ModuleStale => "modules whose installed copy does not match the call",
+            GapKind::ModuleAbsent => "local modules whose folder is missing or empty",
+            GapKind::UnsetVariable => "variables with no value",
+            GapKind::VariableInUnloadedFile => "variables set in a file that was not loaded",
+            GapKind::TerragruntInput => "variables that Terragrunt may set",
+            GapKind::UncalledModule => "inputs of modules that no root calls",
+            GapKind::Workspace => "values that depend on the workspace",
+            GapKind::UnreadFile => "files that are missing or outside the repository",
+            GapKind::UndecidedInstances => "blocks whose instances depend on live data",
+            GapKind::UnknownFunction => "functions that cannot be predicted",
+            GapKind::InvalidCode => "code that Terraform would refuse",
+            GapKind::TargetedPlan => "resources that a targeted plan leaves out",
+        }
+    }
+
+    /// What would decide it.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            GapKind::ModuleNotInstalled | GapKind::ModuleStale => "run `terraform get -update` or `terraform init`",
+            GapKind::ModuleAbsent => "check out or generate the folder",
+            GapKind::UnsetVariable => "pass --var or --var-file",
+            GapKind::VariableInUnloadedFile => "pass --var-file, or name environments in ekslint.toml",
+            GapKind::TerragruntInput => "check the plans from `terragrunt run --all plan --json-out-dir`",
+            GapKind::UncalledModule => "check a root that calls the module",
+            GapKind::Workspace => "set TF_WORKSPACE, or name environments in ekslint.toml",
+            GapKind::UnreadFile | GapKind::UndecidedInstances | GapKind::UnknownFunction => "pass a plan with --plan",
+            GapKind::InvalidCode => "run `terraform validate`",
+            GapKind::TargetedPlan => "plan without -target",
+        }
+    }
+}

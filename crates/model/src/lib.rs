@@ -1,0 +1,26 @@
+//! The one view that lints see, [`Deployment`], and what they give back, [`Finding`].
+//!
+//! The evaluator builds a deployment from source and the ingester from a plan. This crate knows neither.
+
+mod blame;
+mod deployment;
+mod failure;
+mod finding;
+mod gap;
+mod links;
+mod lookup;
+mod module;
+mod placed;
+mod resource;
+
+pub use deployment::{Basis, Dependencies, Deployment, PlanStatus, ProviderVersion, Unlisted};
+pub use ekslint_syntax::{FileId, Span};
+pub use ekslint_value::{Cause, Hop, Kind, Reference, Role, SmolStr, Value};
+pub use failure::{Failure, FailureKind, When};
+pub use finding::{At, Finding, Fix, Level};
+pub use gap::{Gap, GapKind};
+pub use jiff::civil::Date;
+pub use lookup::Lookup;
+pub use module::{ModuleId, ModuleInstance, Provider};
+pub use placed::{Place, PlacedFinding, Step};
+pub use resource::{Action, InstanceKey, Mode, Resource, without_keys};

@@ -1,0 +1,104 @@
+//! Which resource a value names, and whether two resources share an account and a region.
+
+use std::cell::RefCell;
+
+use ekslint_value::Identity;
+use rustc_hash::FxHashMap;
+
+use crate::{Basis, Deployment, Lookup, ModuleId, Resource, SmolStr, Value};
+
+/// The attributes by which one resource names another.
+const NAMING_ATTRIBUTES: [&str; 3] = ["id", "arn", "name"];
+
+/// For each type that has been asked about, the addresses of its instances.
+#[derive(Default)]
+pub(crate) struct LinkIndex(RefCell<FxHashMap<SmolStr, TypeIndex>>);
+
+#[derive(Default)]
+struct TypeIndex {
+    by_name: FxHashMap<Identity, Vec<SmolStr>>,
+    created_by_module: FxHashMap<ModuleId, Vec<SmolStr>>,
+}
+
+impl Deployment {
+    /// The instance of `type_name` that `value`, an attribute of `from`, names by its id, ARN or name.
+    ///
+    /// A plan alone does not say what an unknown value refers to. There it is taken to be the only new instance of the
+    /// type in the nearest module that has one, if `from` waits for that instance.
+    pub fn linked(&self, from: &Resource, value: &Value, type_name: &str) -> Option<&Resource> {
+        let referenced = value.reference().and_then(|reference| self.find(&reference.resource));
+        if let Some(target) = referenced.filter(|target| target.type_name == type_name) {
+            return Some(target).filter(|target| target.mode == crate::Mode::Managed);
+        }
+        let mut indexes = self.link_index.0.borrow_mut();
+        let index = indexes.entry(type_name.into()).or_insert_with(|| self.index_type(type_name));
+        if let Some(named) = value.identity().and_then(|identity| index.by_name.get(&identity)) {
+            let targets = named.iter().filter_map(|address| self.find(address));
+            return only(targets.filter(|target| named.len() == 1 || from.shares_region_with(target)));
+        }
+        if self.basis != Basis::Plan || !value.is_unknown() {
+            return None;
+        }
+        let mut modules = std::iter::successors(Some(from.module), |&module| self[module].parent);
+        let created = modules.find_map(|module| index.created_by_module.get(&module))?;
+        self.find(only(created.iter())?).filter(|target| self.waits_for(from, target) != Some(false))
+    }
+
+    /// The cluster, managed here, that a node group, add-on, access entry or Fargate profile belongs to.
+    pub fn cluster_of(&self, resource: &Resource) -> Option<&Resource> {
+        self.linked(resource, &resource.attribute("cluster_name"), "aws_eks_cluster")
+    }
+
+    fn index_type(&self, type_name: &str) -> TypeIndex {
+        let mut index = TypeIndex::default();
+        for resource in self.resources(type_name) {
+            let names = NAMING_ATTRIBUTES.map(|attribute| resource.attribute(attribute));
+            for identity in names.iter().filter(|name| !name.is_blank()).filter_map(Value::identity) {
+                let named = index.by_name.entry(identity).or_default();
+                if named.last() != Some(&resource.address) {
+                    named.push(resource.address.clone());
+                }
+            }
+            if resource.is_created() {
+                index.created_by_module.entry(resource.module).or_default().push(resource.address.clone());
+            }
+        }
+        index
+    }
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// The arguments of the AWS provider that choose an account.
+const CREDENTIAL_ARGUMENTS: [&str; 8] = [
+    "profile",
+    "access_key",
+    "assume_role",
+    "assume_role_with_web_identity",
+    "shared_config_files",
+    "shared_credentials_file",
+    "shared_credentials_files",
+    "allowed_account_ids",
+];
+
+impl Resource {
+    /// Equal for resources that are certain to be in one AWS account. None where nothing is certain.
+    pub fn account_key(&self) -> Option<Identity> {
+        let provider = self.provider.as_ref()?;
+        let credentials = CREDENTIAL_ARGUMENTS.map(|name| provider.arguments.at(name));
+        Some(Identity::of_result("account", &credentials).unwrap_or(Identity::of(&provider.key)))
+    }
+
+    /// Equal for resources that are certain to be in one account and region.
+    pub fn region_key(&self) -> Option<Identity> {
+        let is_providers = self.argument("region").is_null();
+        let provider = self.provider.as_ref().filter(|_| is_providers).map(|provider| Identity::of(&provider.key));
+        Some(Identity::of((self.account_key()?, self.region().identity().or(provider)?)))
+    }
+
+    pub fn shares_region_with(&self, other: &Resource) -> bool {
+        self.region_key().is_some_and(|key| other.region_key() == Some(key))
+    }
+}

@@ -1,0 +1,63 @@
+//! Reads a part of a value by its path.
+
+use ekslint_value::{Hidden, Kind, Value};
+
+pub trait Lookup {
+    /// The part at a dotted path such as `scaling_config.0.min_size`. A part that does not exist is null, and a part of
+    /// a hidden value is hidden too.
+    fn at(&self, path: &str) -> Value;
+
+    /// Whether it is certain to be something other than null, `""` or an empty collection. An unknown value may not be.
+    fn is_given(&self) -> bool;
+
+    /// Whether it is certain to be null, `""` or an empty collection. Providers treat these alike.
+    fn is_blank(&self) -> bool;
+}
+
+impl Lookup for Value {
+    fn at(&self, path: &str) -> Value {
+        path.split('.').fold(self.clone(), |value, step| {
+            let part = match &value.kind {
+                Kind::Sequence(_) => step.parse().ok().and_then(|position| value.item(position)),
+                Kind::Unknown(..) | Kind::Undecided(..) => Some(value.hide_as(Hidden::default())),
+                _ => value.get(step),
+            };
+            part.unwrap_or_else(|| value.with_kind(Value::null().kind))
+        })
+    }
+
+    fn is_given(&self) -> bool {
+        match self.hidden() {
+            Some(hidden) => !hidden.bounds.prefix.is_empty() || hidden.bounds.min_characters > 0,
+            None => !self.is_blank(),
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        match &self.kind {
+            Kind::Null(_) => true,
+            Kind::String(text) => text.is_empty(),
+            Kind::Sequence(sequence) => sequence.items.is_empty(),
+            Kind::Mapping(mapping) => mapping.entries.is_empty() && mapping.rest.is_none(),
+            _ => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ekslint_value::Reason;
+
+    use super::*;
+
+    #[test]
+    fn a_missing_part_is_null_and_a_part_of_a_hidden_value_is_hidden() {
+        let block = Value::object(vec![("size".into(), Value::int(3))]);
+        let value =
+            Value::object(vec![("a".into(), Value::tuple(vec![block])), ("b".into(), Value::anything(Reason::File))]);
+        assert_eq!(value.at("a.0.size").as_i64(), Some(3));
+        assert!(value.at("a.1.size").is_null());
+        assert!(value.at("b.0.size").is_undecided());
+        assert!(!value.at("b").is_given() && !value.at("b").is_blank());
+    }
+}

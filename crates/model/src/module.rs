@@ -1,0 +1,50 @@
+//! Module instances and provider configurations.
+
+use ekslint_facts::version::Version;
+
+use crate::{SmolStr, Span, Value};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ModuleId(pub usize);
+
+impl ModuleId {
+    pub const ROOT: ModuleId = ModuleId(0);
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ModuleInstance {
+    /// Such as `module.eks.module.group["a"]`; empty for the root.
+    pub address: SmolStr,
+    pub parent: Option<ModuleId>,
+    /// The call's `source`, as written.
+    pub source: SmolStr,
+    /// The installed version of a registry module.
+    pub version: Option<Version>,
+    pub is_third_party: bool,
+    /// The header of the `module` block.
+    pub call: Option<Span>,
+    /// The call's `depends_on`.
+    pub depends_on: Option<Span>,
+    /// Each variable's value, defaults too. From a plan alone only the root has them.
+    pub inputs: Vec<(SmolStr, Value)>,
+}
+
+impl ModuleInstance {
+    pub fn input(&self, name: &str) -> Option<&Value> {
+        self.inputs.iter().find(|(other, _)| other == name).map(|(_, value)| value)
+    }
+}
+
+/// One `provider` block, or the empty configuration that stands in for a missing one.
+#[derive(Debug, Clone)]
+pub struct Provider {
+    /// Such as `aws`, `aws.west` or `module.a:aws`. Equal for the same configuration.
+    pub key: SmolStr,
+    /// Such as `aws`.
+    pub type_name: SmolStr,
+    /// Its arguments, with nested blocks as lists. What is not set is null.
+    pub arguments: Value,
+    pub header: Option<Span>,
+    /// From a plan alone: the root variables that an undecided `default_tags` refers to.
+    pub default_tag_variables: Vec<(SmolStr, Value)>,
+}

@@ -1,0 +1,164 @@
+//! One instance of a resource or data source.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+use ekslint_value::Reason;
+
+use crate::{Lookup, ModuleId, Provider, SmolStr, Span, Value};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mode {
+    Managed,
+    Data,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    /// Also a data source that is read while planning.
+    NoOp,
+    Create,
+    /// A data source that is read during apply.
+    Read,
+    Update,
+    DeleteThenCreate,
+    CreateThenDelete,
+    Delete,
+    Forget,
+    /// An `import` block with no plan to say more, or an action newer than ekslint.
+    Other,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum InstanceKey {
+    #[default]
+    None,
+    Index(u64),
+    Name(SmolStr),
+}
+
+/// As in an address: nothing, `[0]` or `["a"]`.
+impl fmt::Display for InstanceKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = match self {
+            InstanceKey::None => return Ok(()),
+            InstanceKey::Index(index) => return write!(f, "[{index}]"),
+            InstanceKey::Name(name) => name.replace("${", "$${").replace("%{", "%%{"),
+        };
+        f.write_str("[\"")?;
+        for character in name.chars() {
+            match character {
+                '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
+                _ if character.is_control() => write!(f, "\\u{:04x}", u32::from(character))?,
+                _ => f.write_char(character)?,
+            }
+        }
+        f.write_str("\"]")
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Resource {
+    pub address: SmolStr,
+    pub module: ModuleId,
+    pub mode: Mode,
+    pub type_name: SmolStr,
+    pub name: SmolStr,
+    pub key: InstanceKey,
+    pub action: Action,
+    pub is_imported: bool,
+    /// An old object that an earlier create-first replacement left behind. Its address repeats another's.
+    pub is_deposed: bool,
+    /// Where a `moved` block brings it from.
+    pub previous_address: Option<SmolStr>,
+    /// The dotted paths of the attributes that force its replacement.
+    pub replace_paths: Vec<SmolStr>,
+    /// The plan's `action_reason`.
+    pub action_reason: Option<SmolStr>,
+    /// Null for a new resource.
+    pub before: Value,
+    /// Null for one that is deleted.
+    pub after: Value,
+    /// Only what the configuration sets, without the provider's defaults or the state. Undecided where that cannot be
+    /// told.
+    pub arguments: Value,
+    pub provider: Option<Rc<Provider>>,
+    /// The header of its block.
+    pub header: Option<Span>,
+    /// The byte offset of its entry in the plan's text.
+    pub plan_offset: Option<usize>,
+}
+
+impl Resource {
+    /// An attribute as it will be after the apply. See [`Lookup::at`].
+    pub fn attribute(&self, path: &str) -> Value {
+        self.after.at(path)
+    }
+
+    /// An attribute as it is now.
+    pub fn prior(&self, path: &str) -> Value {
+        self.before.at(path)
+    }
+
+    /// An attribute as the configuration sets it; null where it does not.
+    pub fn argument(&self, path: &str) -> Value {
+        self.arguments.at(path)
+    }
+
+    /// Whether the apply creates an object, perhaps in place of another.
+    pub fn is_created(&self) -> bool {
+        self.action == Action::Create || self.is_replaced()
+    }
+
+    pub fn is_replaced(&self) -> bool {
+        matches!(self.action, Action::DeleteThenCreate | Action::CreateThenDelete)
+    }
+
+    /// Whether it is still managed after the apply.
+    pub fn remains(&self) -> bool {
+        !matches!(self.action, Action::Delete | Action::Forget) && !self.is_deposed
+    }
+
+    pub fn block_address(&self) -> String {
+        without_keys(&self.address)
+    }
+
+    /// An argument of its provider configuration.
+    pub fn provider_argument(&self, path: &str) -> Value {
+        self.provider.as_ref().map_or_else(|| Value::anything(Reason::Provider), |provider| provider.arguments.at(path))
+    }
+
+    /// Its own region, or else its provider's.
+    pub fn region(&self) -> Value {
+        let own = self.attribute("region");
+        if own.is_given() || !self.argument("region").is_null() { own } else { self.provider_argument("region") }
+    }
+}
+
+/// An address without its instance keys, which names a block of the configuration.
+pub fn without_keys(address: &str) -> String {
+    let (mut in_key, mut in_quotes, mut is_escaped) = (false, false, false);
+    let is_kept = |&character: &char| {
+        let was_in_key = in_key;
+        match character {
+            _ if is_escaped => is_escaped = false,
+            '\\' if in_quotes => is_escaped = true,
+            '"' => in_quotes = !in_quotes,
+            '[' | ']' if !in_quotes => in_key = character == '[',
+            _ => {}
+        }
+        !was_in_key && !in_key
+    };
+    address.chars().filter(is_kept).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_dropped_whatever_they_hold() {
+        let key = InstanceKey::Name("a\"].b[\\".into());
+        assert_eq!(without_keys(&format!("module.m{key}.aws_vpc.this[0]")), "module.m.aws_vpc.this");
+    }
+}

@@ -1,0 +1,5 @@
+//! What a plan does to a live cluster.
+
+lints! {
+    plan_errored: "plan-errored", Error, Plan;
+}

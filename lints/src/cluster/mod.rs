@@ -1,0 +1,3 @@
+//! The control plane, its add-ons and access to it.
+
+lints! {}

@@ -1,0 +1,3 @@
+//! What Terraform itself refuses to plan.
+
+lints! {}

@@ -1,0 +1,3 @@
+//! Module calls and the source around them.
+
+lints! {}

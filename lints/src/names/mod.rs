@@ -1,0 +1,3 @@
+//! Names and tags.
+
+lints! {}

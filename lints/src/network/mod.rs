@@ -1,0 +1,3 @@
+//! Security groups, subnets and storage.
+
+lints! {}

@@ -1,0 +1,3 @@
+//! Node groups, their images and their launch templates.
+
+lints! {}
