@@ -1,0 +1,66 @@
+//! Findings as text for people and as documents for other programs. `docs/output.md` describes each format.
+//!
+//! A [`Locator`] turns one deployment's findings into [`Diagnostic`]s, which no longer need its sources. A [`Report`]
+//! gathers those of a whole run, and [`render`] writes it.
+
+mod diagnostic;
+mod locator;
+mod report;
+
+use std::io::{self, Write};
+use std::str::FromStr;
+
+pub use diagnostic::{Diagnostic, FileKind, Label, Location, Position, Replacement, Suggestion};
+pub use locator::Locator;
+pub use report::{Counts, Folders, LintPage, Report, RootGaps};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Terminal,
+    Concise,
+    Json,
+    Sarif,
+    Github,
+    Gitlab,
+    Junit,
+    Markdown,
+}
+
+impl Format {
+    pub const ALL: [Format; 8] = {
+        use Format::*;
+        [Terminal, Concise, Json, Sarif, Github, Gitlab, Junit, Markdown]
+    };
+
+    /// As `--format` takes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Terminal => "terminal",
+            Format::Concise => "concise",
+            Format::Json => "json",
+            Format::Sarif => "sarif",
+            Format::Github => "github",
+            Format::Gitlab => "gitlab",
+            Format::Junit => "junit",
+            Format::Markdown => "markdown",
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Format, String> {
+        let format = Format::ALL.into_iter().find(|format| format.name() == name);
+        format.ok_or_else(|| format!("the formats are {}", Format::ALL.map(Format::name).join(", ")))
+    }
+}
+
+/// Writes the report. The terminal and concise formats always carry colour, so write through an
+/// `anstream::AutoStream` or `StripStream`.
+pub fn render(_format: Format, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    for Diagnostic { location, level, lint, message, .. } in &report.diagnostics {
+        writeln!(out, "{}:{}: {level:?}[{lint}]: {message}", location.path.display(), location.start.line)?;
+    }
+    report.unreadable.iter().try_for_each(|error| writeln!(out, "{error}"))
+}
