@@ -96,6 +96,11 @@ impl Deployment {
         }
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.resources.reserve_exact(more);
+        self.by_address.reserve(more);
+    }
+
     pub fn add(&mut self, resource: Resource) {
         let position = self.resources.len();
         self.by_type.entry(resource.type_name.clone()).or_default().push(position);

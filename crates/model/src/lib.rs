@@ -2,6 +2,7 @@
 //!
 //! The evaluator builds a deployment from source and the ingester from a plan. This crate knows neither.
 
+mod address;
 mod blame;
 mod deployment;
 mod failure;
@@ -13,6 +14,7 @@ mod module;
 mod placed;
 mod resource;
 
+pub use address::{InstanceKey, module_lineage, without_keys};
 pub use deployment::{Basis, Dependencies, Deployment, PlanStatus, ProviderVersion, Unlisted};
 pub use ekslint_syntax::{FileId, Span};
 pub use ekslint_value::{Cause, Hop, Kind, Reference, Role, SmolStr, Value};
@@ -23,4 +25,4 @@ pub use jiff::civil::Date;
 pub use lookup::Lookup;
 pub use module::{ModuleId, ModuleInstance, Provider};
 pub use placed::{Place, PlacedFinding, Step};
-pub use resource::{Action, InstanceKey, Mode, Resource, without_keys};
+pub use resource::{Action, Mode, Resource};

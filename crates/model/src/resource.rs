@@ -1,11 +1,10 @@
 //! One instance of a resource or data source.
 
-use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use ekslint_value::Reason;
 
-use crate::{Lookup, ModuleId, Provider, SmolStr, Span, Value};
+use crate::{InstanceKey, Lookup, ModuleId, Provider, SmolStr, Span, Value, without_keys};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Mode {
@@ -27,34 +26,6 @@ pub enum Action {
     Forget,
     /// An `import` block with no plan to say more, or an action newer than ekslint.
     Other,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum InstanceKey {
-    #[default]
-    None,
-    Index(u64),
-    Name(SmolStr),
-}
-
-/// As in an address: nothing, `[0]` or `["a"]`.
-impl fmt::Display for InstanceKey {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = match self {
-            InstanceKey::None => return Ok(()),
-            InstanceKey::Index(index) => return write!(f, "[{index}]"),
-            InstanceKey::Name(name) => name.replace("${", "$${").replace("%{", "%%{"),
-        };
-        f.write_str("[\"")?;
-        for character in name.chars() {
-            match character {
-                '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
-                _ if character.is_control() => write!(f, "\\u{:04x}", u32::from(character))?,
-                _ => f.write_char(character)?,
-            }
-        }
-        f.write_str("\"]")
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -132,33 +103,5 @@ impl Resource {
     pub fn region(&self) -> Value {
         let own = self.attribute("region");
         if own.is_given() || !self.argument("region").is_null() { own } else { self.provider_argument("region") }
-    }
-}
-
-/// An address without its instance keys, which names a block of the configuration.
-pub fn without_keys(address: &str) -> String {
-    let (mut in_key, mut in_quotes, mut is_escaped) = (false, false, false);
-    let is_kept = |&character: &char| {
-        let was_in_key = in_key;
-        match character {
-            _ if is_escaped => is_escaped = false,
-            '\\' if in_quotes => is_escaped = true,
-            '"' => in_quotes = !in_quotes,
-            '[' | ']' if !in_quotes => in_key = character == '[',
-            _ => {}
-        }
-        !was_in_key && !in_key
-    };
-    address.chars().filter(is_kept).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn keys_are_dropped_whatever_they_hold() {
-        let key = InstanceKey::Name("a\"].b[\\".into());
-        assert_eq!(without_keys(&format!("module.m{key}.aws_vpc.this[0]")), "module.m.aws_vpc.this");
     }
 }

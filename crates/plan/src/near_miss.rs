@@ -1,0 +1,52 @@
+//! Says what a file is when it is not a plan.
+
+use crate::document::Document;
+
+pub(crate) const COMMAND: &str = "write the plan with `terraform plan -out=tfplan && terraform show -json tfplan`";
+
+pub(crate) struct NearMiss {
+    pub message: String,
+    /// It is no fault if a plan follows.
+    pub may_be_a_log_line: bool,
+}
+
+/// None for a plan that can be read.
+pub(crate) fn in_document(document: &Document) -> Option<NearMiss> {
+    let is_plan = document.planned_values.is_some() || document.resource_changes.is_some() || document.errored.is_some();
+    let major = document.format_version.as_deref().map(|version| version.split('.').next()?.parse::<u32>().ok());
+    let instead = |what: &str| format!("{what}; {COMMAND}");
+    let (message, may_be_a_log_line) = match major {
+        Some(Some(0 | 1)) if is_plan => return None,
+        Some(Some(major @ 2..)) => {
+            (format!("has plan format {major}, and this ekslint reads formats 0 and 1; upgrade ekslint"), false)
+        }
+        Some(Some(_)) if document.values.is_some() => {
+            (instead("is a state from `terraform show -json` with no plan file named, not a plan"), false)
+        }
+        Some(Some(_)) => (instead("is an empty state or another of Terraform's JSON outputs, not a plan"), false),
+        _ if is_plan => (instead("has no valid `format_version`"), false),
+        _ if document.encryption_version.is_some() => {
+            ("is an encrypted OpenTofu plan; decrypt it with `tofu show -json FILE`".into(), false)
+        }
+        _ if document.remote_plan_format.is_some() => {
+            ("is a bookmark for a plan in HCP Terraform; fetch that with `terraform show -json FILE`".into(), false)
+        }
+        _ if document.lineage.is_some() => (instead("is a state file, not a plan"), false),
+        _ if document.event_level.is_some() => (instead("is the event stream of `terraform plan -json`"), true),
+        _ => (instead("is JSON, but not a plan"), true),
+    };
+    Some(NearMiss { message, may_be_a_log_line })
+}
+
+/// For a text that holds no JSON object.
+pub(crate) fn in_text(text: &str) -> String {
+    let phrases = ["will perform the following actions", "No changes.", " to add, ", "Changes to Outputs"];
+    let what = if text.trim().is_empty() {
+        "is empty, as when the command before it fails"
+    } else if phrases.iter().any(|phrase| text.contains(phrase)) {
+        "is a plan as text for people, not as JSON"
+    } else {
+        "is neither a plan nor Terraform source"
+    };
+    format!("{what}; {COMMAND}")
+}

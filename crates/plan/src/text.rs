@@ -1,0 +1,103 @@
+//! Finds the plans in a text, which may have a CI wrapper's log lines around them.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use ekslint_config::LoadError;
+use serde_json::error::Category;
+
+use crate::document::Document;
+use crate::{Plan, ingest, near_miss};
+
+/// The largest plan that is read.
+pub const MAX_PLAN_BYTES: u64 = 1 << 30;
+
+pub struct PlanText {
+    path: PathBuf,
+    text: Rc<String>,
+}
+
+impl PlanText {
+    pub fn decode(path: &Path, bytes: Vec<u8>) -> PlanText {
+        let mut text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            Cow::Owned(text) => text,
+            // Takes the buffer over, since a copy would double the memory.
+            Cow::Borrowed(_) => String::from_utf8(bytes).unwrap_or_default(),
+        };
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        PlanText { path: path.into(), text: Rc::new(text) }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Every plan in the text; at least one.
+    pub fn plans(&self) -> Result<Vec<Plan>, LoadError> {
+        let (mut plans, mut mistake, mut position) = (Vec::new(), None, 0);
+        while let Some(start) = next_document(&self.text, position) {
+            let mut documents = serde_json::Deserializer::from_str(&self.text[start..]).into_iter::<Document>();
+            position = start + 1;
+            match documents.next() {
+                Some(Ok(document)) => {
+                    position = start + documents.byte_offset();
+                    match near_miss::in_document(&document) {
+                        None => plans.push(ingest::plan(document, &self.text)),
+                        Some(miss) if miss.may_be_a_log_line => mistake = mistake.or(Some(miss.message)),
+                        Some(miss) => return Err(LoadError::new(&self.path, miss.message)),
+                    }
+                }
+                Some(Err(error)) if is_meant_as_plan(&self.text[start..]) => return Err(self.damaged(start, &error)),
+                _ => {}
+            }
+        }
+        if plans.is_empty() {
+            return Err(LoadError::new(&self.path, mistake.unwrap_or_else(|| near_miss::in_text(&self.text))));
+        }
+        Ok(plans)
+    }
+
+    /// The parser's own message may quote the text, so only its position is used.
+    fn damaged(&self, start: usize, error: &serde_json::Error) -> LoadError {
+        let lines_before = self.text[start..].split_inclusive('\n').take(error.line().saturating_sub(1));
+        let offset = start + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+        let problem = match error.classify() {
+            Category::Eof => "the plan is cut short",
+            Category::Data => "this is not what a plan holds here",
+            Category::Syntax | Category::Io => "the plan is cut short or is not valid JSON",
+        };
+        LoadError::in_text(&self.path, &self.text, offset, format!("{problem}; {}", near_miss::COMMAND))
+    }
+}
+
+/// The next `{` that starts a line, or follows the document that ended at `from`.
+fn next_document(text: &str, from: usize) -> Option<usize> {
+    let rest = &text.as_bytes()[from..];
+    let starts_line = |&at: &usize| {
+        let before = rest[..at].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        match before {
+            Some(byte) => matches!(byte, b'\n' | b'\r'),
+            None => from == 0 || text.as_bytes()[from - 1] == b'}',
+        }
+    };
+    memchr::memchr_iter(b'{', rest).find(starts_line).map(|at| from + at)
+}
+
+/// Whether a document that does not parse starts as a plan does, in Terraform's order of keys or in sorted order.
+fn is_meant_as_plan(document: &str) -> bool {
+    let first_key = document[1..].trim_start().trim_start_matches('"');
+    let keys = ["format_version", "terraform_version", "applyable", "checks", "configuration", "resource_changes"];
+    let is_cut_inside = |key: &str| key.starts_with(first_key.trim_end());
+    keys.iter().any(|key| first_key.starts_with(key) || is_cut_inside(key))
+}
+
+/// Whether a file that starts with these bytes is worth reading as a plan, when a folder is searched for them.
+pub fn looks_like_plan(start: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(start).0;
+    let has = |key: &str| text.contains(key);
+    has("\"planned_values\"")
+        || has("\"resource_changes\"")
+        || has("\"applyable\"")
+        || (has("\"format_version\"") && has("\"terraform_version\"") && !has("\"values\""))
+}
