@@ -1,20 +1,26 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module with `Args` and `run`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod providers;
+
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
-enum Task {}
+enum Task {
+    /// Write the tables of provider attributes
+    Providers(providers::Args),
+}
 
 fn main() -> anyhow::Result<()> {
-    match Task::parse() {}
+    match Task::parse() {
+        Task::Providers(args) => providers::run(&args),
+    }
 }
 
 /// A path given from the root of the repository, wherever the task was started.
-#[allow(dead_code)]
 fn repository_path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(relative)
 }
