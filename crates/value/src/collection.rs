@@ -41,7 +41,13 @@ pub struct Mapping {
 pub trait Rest: Debug {
     fn attribute(&self, name: &str) -> Value;
     /// One of them that is certainly unknown.
-    fn unknown(&self) -> Option<Value>;
+    fn unknown(&self) -> Option<Value> {
+        None
+    }
+    /// The names of some of them.
+    fn names(&self) -> Vec<SmolStr> {
+        Vec::new()
+    }
 }
 
 /// What a value holds at any depth, worked out once when a collection is made.
@@ -118,6 +124,11 @@ impl Value {
             contents.has_unknown = contents.has_unknown || rest.unknown().is_some();
         }
         Value::of(Kind::Mapping(Rc::new(Mapping { element, entries, rest, contents })))
+    }
+
+    /// An object whose attributes are worked out when they are read.
+    pub fn open(rest: impl Rest + 'static) -> Value {
+        Value::mapping(None, Vec::new(), Some(Rc::new(rest)))
     }
 
     /// Refuses a value past the limits.

@@ -204,3 +204,15 @@ impl Value {
         }
     }
 }
+
+/// The part of a string's start that stays as it is whatever follows. A letter could combine with an accent, so
+/// Terraform keeps the last character only if it is common punctuation.
+pub fn certain_prefix(start: &str) -> SmolStr {
+    /// Terraform keeps no more of a prefix.
+    const MAX_BYTES: usize = 128;
+    let mut characters = start[..start.floor_char_boundary(MAX_BYTES)].chars();
+    if !characters.as_str().ends_with(|c| "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'".contains(c)) {
+        characters.next_back();
+    }
+    characters.as_str().into()
+}

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 
 pub use collection::{Contents, Form, Mapping, Rest, Sequence};
 pub use ekslint_syntax::Span;
-pub use hidden::{Bounds, Cause, Hidden, Identity, Reason, Reference};
+pub use hidden::{Bounds, Cause, Hidden, Identity, Reason, Reference, certain_prefix};
 pub use number::Number;
 pub use origin::{Hop, Origin, Role, Waypoint};
 pub use smol_str::SmolStr;

@@ -7,6 +7,8 @@ use smol_str::SmolStr;
 
 /// No real value passes more places than this, and a report could not show them.
 const MAX_TRAIL: usize = 400;
+/// A chain stops growing here, since dropping it takes a stack frame for each link.
+const MAX_LENGTH: usize = 2_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -51,6 +53,7 @@ pub struct Origin(Option<Rc<Node>>);
 struct Node {
     link: Link,
     touches_user: bool,
+    length: usize,
 }
 
 #[derive(Debug)]
@@ -68,7 +71,18 @@ enum Link {
 
 impl Origin {
     fn of(link: Link, touches_user: bool) -> Origin {
-        Origin(Some(Rc::new(Node { link, touches_user })))
+        let (before, length) = match &link {
+            Link::Passed(_, before) | Link::Computed(before) => (before, before.length()),
+            Link::Element { item, container, .. } => (item, item.length().max(container.length())),
+        };
+        if length >= MAX_LENGTH {
+            return before.clone();
+        }
+        Origin(Some(Rc::new(Node { link, touches_user, length: length + 1 })))
+    }
+
+    fn length(&self) -> usize {
+        self.0.as_ref().map_or(0, |node| node.length)
     }
 
     pub fn is_none(&self) -> bool {

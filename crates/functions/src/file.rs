@@ -1,0 +1,76 @@
+//! Functions of files and paths. A file that is absent may be generated later, so it is undecided and no fault.
+
+use std::path::Path;
+
+use ekslint_value::{Form, Hidden, Reason, Type, Value};
+use globset::GlobBuilder;
+
+use crate::signature::Sort::{Flag, Set, Text};
+use crate::signature::{Call, Function, Outcome, function, invalid, string};
+
+pub(crate) const FUNCTIONS: &[Function] = &[
+    function("file", &[Text], Text, |call| {
+        with_bytes(call, |bytes| str::from_utf8(bytes).map_or(invalid("a file is not UTF-8"), string))
+    }),
+    function("fileexists", &[Text], Flag, |call| {
+        Ok(call.host.file_exists(call.text(0)).map_or_else(|| unread(Type::Bool), Value::bool))
+    }),
+    function("fileset", &[Text, Text], Set, file_set),
+    function("basename", &[Text], Text, |call| string(base_name(call.text(0)))),
+    function("dirname", &[Text], Text, |call| {
+        string(clean(&call.text(0)[..call.text(0).rfind('/').map_or(0, |at| at + 1)]))
+    }),
+    function("abspath", &[Text], Text, |call| {
+        string(clean(&call.host.root_folder().join(Path::new(call.text(0))).to_string_lossy().replace('\\', "/")))
+    }),
+    function("pathexpand", &[Text], Text, |call| match call.text(0).starts_with('~') {
+        true => call.unpredictable(),
+        false => string(call.text(0)),
+    }),
+];
+
+fn unread(ty: Type) -> Value {
+    Value::undecided(Reason::File, Hidden::not_null(ty))
+}
+
+pub(crate) fn with_bytes(call: &Call, then: fn(&[u8]) -> Outcome) -> Outcome {
+    call.host.read_file(call.text(0)).map_or_else(|| Ok(unread(Type::String)), |bytes| then(&bytes))
+}
+
+fn file_set(call: &Call) -> Outcome {
+    let pattern = clean(call.text(1));
+    // Only the folder that the pattern's fixed start names needs listing.
+    let fixed = &pattern[..pattern.find(['*', '?', '[', '{', '\\']).unwrap_or(pattern.len())];
+    let (start, rest) = pattern.split_at(fixed.rfind('/').map_or(0, |at| at + 1));
+    let glob = GlobBuilder::new(rest).literal_separator(true).build().map(|glob| glob.compile_matcher());
+    let (Ok(glob), Some(files)) = (glob, call.host.list_files(&format!("{}/{start}", clean(call.text(0))))) else {
+        return Ok(unread(Type::set(Type::String)));
+    };
+    let matching = files.iter().filter(|file| glob.is_match(file)).map(|file| Value::string(format!("{start}{file}")));
+    Ok(Value::sequence(Form::Set(Type::String), matching.collect()))
+}
+
+fn base_name(path: &str) -> &str {
+    match path.split('/').rfind(|part| !part.is_empty()) {
+        Some(name) => name,
+        None if path.is_empty() => ".",
+        None => "/",
+    }
+}
+
+/// The shortest spelling of a path, always with forward slashes.
+fn clean(path: &str) -> String {
+    let (is_absolute, mut parts) = (path.starts_with('/'), Vec::new());
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match part {
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            ".." if is_absolute => {}
+            _ => parts.push(part),
+        }
+    }
+    match parts.join("/") {
+        joined if is_absolute => format!("/{joined}"),
+        joined if joined.is_empty() => ".".into(),
+        joined => joined,
+    }
+}

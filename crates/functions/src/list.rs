@@ -1,0 +1,308 @@
+//! Functions of lists and tuples.
+
+use ekslint_value::{Fault, Form, Hidden, Kind, Type, Value, unify};
+use rustc_hash::FxHashSet;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::signature::Sort::{Any, AnyOrNull, Flag, Flags, List, Numeric, Texts};
+use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
+
+pub(crate) const FUNCTIONS: &[Function] = &[
+    function("length", &[Any], Numeric, length).sees_hidden(),
+    function("coalesce", &[AnyOrNull], Any, coalesce).then(AnyOrNull).sees_hidden(),
+    function("coalescelist", &[AnyOrNull], Any, coalesce_list).then(AnyOrNull).sees_hidden(),
+    function("compact", &[Texts], Texts, compact).sees_hidden(),
+    function("concat", &[Any], Any, concat).then(Any).shallow(),
+    function("contains", &[Any, AnyOrNull], Flag, contains).sees_hidden(),
+    function("distinct", &[List], List, distinct).sees_hidden(),
+    function("element", &[Any, Numeric], Any, element).shallow(),
+    function("flatten", &[Any], Any, flatten).shallow(),
+    function("index", &[Any, Any], Numeric, index).shallow(),
+    function("one", &[Any], Any, one).shallow(),
+    function("reverse", &[Any], Any, reverse).shallow(),
+    function("slice", &[Any, Numeric, Numeric], Any, slice).sees_hidden(),
+    function("chunklist", &[List, Numeric], List, chunk).shallow(),
+    function("sort", &[Texts], Texts, sort).shallow(),
+    function("alltrue", &[Flags], Flag, |call| find_flag(call, false)).shallow(),
+    function("anytrue", &[Flags], Flag, |call| find_flag(call, true)).shallow(),
+    function("matchkeys", &[List, List, List], List, match_keys),
+    // Removed in Terraform 0.15.
+    function("list", &[], Any, |call| Value::tuple(call.to_vec()).convert(&Type::list(Type::Dynamic)))
+        .then(AnyOrNull)
+        .sees_hidden(),
+];
+
+fn form(value: &Value) -> Result<Form, Fault> {
+    value.as_sequence().map(|sequence| sequence.form.clone()).ok_or(Fault::invalid("a function needs a list"))
+}
+
+/// The form of a value that may not be a set.
+fn ordered_form(value: &Value) -> Result<Form, Fault> {
+    if value.is_set() { invalid("a set has no order") } else { form(value) }
+}
+
+fn length(call: &Call) -> Outcome {
+    let value = &call[0];
+    let between = |culprit: &Value, min: Option<i64>, max| {
+        let uses_bounds = culprit.is_undecided() || call.host.release().refines_unknowns();
+        let mut hidden = Hidden::not_null(Type::Number);
+        (hidden.bounds.min, hidden.bounds.max) = (min.or(Some(0)), max);
+        match min.filter(|_| min == max && uses_bounds) {
+            Some(exact) => Ok(Value::int(exact).computed_from(call)),
+            None => Ok(call.hidden_as(culprit, hidden)),
+        }
+    };
+    let count = match (&value.kind, value.hidden()) {
+        (Kind::String(text), _) => text.graphemes(true).count(),
+        (Kind::Sequence(sequence), _) => match value.unsettled_member() {
+            Some(member) => return between(&member, Some(1), Some(sequence.items.len() as i64)),
+            None => sequence.items.len(),
+        },
+        (Kind::Mapping(mapping), _) if mapping.rest.is_some() => {
+            return between(&value.hide_as(Hidden::default()), Some(1), None);
+        }
+        (Kind::Mapping(mapping), _) => mapping.entries.len(),
+        (_, Some(hidden)) => match &hidden.ty {
+            Type::Tuple(elements) => elements.len(),
+            Type::Object(fields) => fields.len(),
+            Type::String if value.is_undecided() => {
+                return between(value, Some(hidden.bounds.min_characters as i64), None);
+            }
+            Type::String => return between(value, Some(hidden.bounds.prefix.graphemes(true).count() as i64), None),
+            Type::Dynamic if value.is_unknown() => return Ok(call.hidden_as(value, Hidden::not_null(Type::Number))),
+            Type::Number | Type::Bool => return invalid("length needs a collection or a string"),
+            _ => return between(value, hidden.bounds.min, hidden.bounds.max),
+        },
+        _ => return invalid("length needs a collection or a string"),
+    };
+    // A collection's length tells nothing of its sensitive elements.
+    Ok(Value { sensitive: value.sensitive, ..Value::int(count as i64).computed_from(call) })
+}
+
+fn coalesce(call: &Call) -> Outcome {
+    let Some(ty) = unify(&call.iter().map(Value::ty).collect::<Vec<_>>()) else {
+        return if call.iter().any(Value::has_undecided) {
+            call.unpredictable()
+        } else {
+            invalid("coalesce mixes types")
+        };
+    };
+    for (position, argument) in call.iter().enumerate() {
+        let argument = argument.convert(&ty)?;
+        if let Some(hidden) = argument.hidden() {
+            let is_filled = hidden.bounds.min_characters > 0 || (hidden.bounds.not_null && hidden.ty != Type::String);
+            if argument.is_undecided() && is_filled {
+                return Ok(argument);
+            }
+            // Lints follow the reference, which is the result unless it turns out to be empty.
+            let is_last = call[position + 1..].iter().all(|rest| rest.is_null() || rest.as_str() == Some(""));
+            let mut result = if ty == Type::Dynamic { Hidden::default() } else { Hidden::not_null(ty) };
+            if is_last || (argument.is_unknown() && hidden.reference.is_some()) {
+                (result.identity, result.reference) = (hidden.identity, hidden.reference.clone());
+                return Ok(argument.hide_as(result).sensitive_if(call.iter().any(Value::has_sensitive)));
+            }
+            return Ok(call.hidden_as(&argument, result));
+        }
+        if !argument.is_null() && argument.as_str() != Some("") {
+            return Ok(argument.sensitive_if(call.iter().any(|other| other.sensitive)));
+        }
+    }
+    Err(Fault::NothingToCoalesce)
+}
+
+fn coalesce_list(call: &Call) -> Outcome {
+    for argument in call.iter() {
+        if !argument.is_known() {
+            return Ok(call.hidden(argument, Type::Dynamic));
+        }
+        if !argument.is_null() && ordered_form(argument).map(|_| argument.items().len())? > 0 {
+            return Ok(argument.clone());
+        }
+    }
+    Err(Fault::NothingToCoalesce)
+}
+
+fn compact(call: &Call) -> Outcome {
+    let is_filled = |item: &Value| item.hidden().is_some_and(|hidden| hidden.bounds.min_characters > 0);
+    let may_vanish = call[0].parts_where(|item| !(item.is_undecided() && is_filled(item)));
+    if let Some(culprit) = outermost_hidden(call).or_else(|| hidden_part(&may_vanish)) {
+        return Ok(call.hidden(&culprit, Type::list(Type::String)));
+    }
+    call.assembled(Value::list(Type::String, call[0].parts_where(|item| !item.is_null() && item.as_str() != Some(""))))
+}
+
+fn concat(call: &Call) -> Outcome {
+    let forms = call.iter().map(ordered_form).collect::<Result<Vec<_>, _>>()?;
+    afford(call.iter().map(|list| list.items().len()).sum(), 0)?;
+    let items = Value::tuple(call.iter().flat_map(Value::items).collect());
+    let are_lists = forms.iter().all(|form| matches!(form, Form::List(_)));
+    match are_lists.then(|| unify(&call.iter().map(Value::ty).collect::<Vec<_>>())).flatten() {
+        Some(ty) => call.assembled(items.convert(&ty)?),
+        None => call.assembled(items),
+    }
+}
+
+fn contains(call: &Call) -> Outcome {
+    if !call[0].is_known() {
+        return Ok(call.hidden(&call[0], Type::Bool));
+    }
+    form(&call[0])?;
+    if call[1].is_unknown() || (call[1].is_null() && call[1].ty() == Type::Dynamic) {
+        return if call[1].is_null() { call.unpredictable() } else { Ok(call.hidden(&call[1], Type::Bool)) };
+    }
+    let mut culprits = Vec::new();
+    for item in call[0].items() {
+        match call[1].equals(&item, call.host.release().refines_unknowns()) {
+            Ok(true) => return Ok(Value::bool(true).computed_from(call)),
+            Ok(false) => {}
+            Err(culprit) => culprits.push(culprit),
+        }
+    }
+    // An undecided element may be the one that matches.
+    Ok(match culprits.iter().min_by_key(|culprit| culprit.is_unknown()) {
+        Some(culprit) => call.hidden(culprit, Type::Bool),
+        None => Value::bool(false).computed_from(call),
+    })
+}
+
+fn distinct(call: &Call) -> Outcome {
+    if let Some(culprit) = hidden_part(call) {
+        return Ok(call.hidden(&culprit, call[0].ty()));
+    }
+    let mut seen = FxHashSet::default();
+    call.assembled(Value::sequence(form(&call[0])?, call[0].items().filter(|i| seen.insert(i.identity())).collect()))
+}
+
+fn element(call: &Call) -> Outcome {
+    ordered_form(&call[0])?;
+    let position = call.whole(1)?;
+    if position < 0 && !call.host.release().is_at_least((1, 10), (1, 10)) {
+        return invalid("element needs a positive index");
+    }
+    let position = position.checked_rem_euclid(call[0].items().len() as i64);
+    let item = position.and_then(|position| call[0].item(position as usize));
+    item.map_or(invalid("element cannot read an empty list"), |item| Ok(item.sensitive_if(call[1].sensitive)))
+}
+
+fn flatten(call: &Call) -> Outcome {
+    fn gather(value: &Value, flat: &mut Vec<Value>, culprits: &mut Vec<Value>) {
+        culprits.extend(value.unsettled_member());
+        for item in value.items() {
+            match item.hidden().map(|hidden| &hidden.ty) {
+                Some(Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)) => culprits.push(item),
+                _ if item.as_sequence().is_some() => gather(&item, flat, culprits),
+                _ => flat.push(item),
+            }
+        }
+    }
+    form(&call[0])?;
+    let (mut flat, mut culprits) = (Vec::new(), Vec::new());
+    gather(&call[0], &mut flat, &mut culprits);
+    hidden_part(&culprits).map_or_else(|| call.assembled(Value::tuple(flat)), |c| Ok(call.hidden(&c, Type::Dynamic)))
+}
+
+fn index(call: &Call) -> Outcome {
+    ordered_form(&call[0])?;
+    for (position, item) in call[0].items().enumerate() {
+        match item.equals(&call[1], call.host.release().refines_unknowns()) {
+            Ok(true) => return Ok(Value::int(position as i64).computed_from(call)),
+            Ok(false) => {}
+            Err(culprit) => return Ok(call.hidden(&culprit, Type::Number)),
+        }
+    }
+    invalid("index does not find the value")
+}
+
+fn one(call: &Call) -> Outcome {
+    form(&call[0])?;
+    let element = call[0].ty().element().cloned().unwrap_or_default();
+    match (call[0].unsettled_member(), call[0].item(0)) {
+        (Some(member), _) => Ok(call.hidden_as(&member, Hidden::of(element))),
+        (None, None) => Ok(call[0].with_kind(Kind::Null(element))),
+        (None, Some(item)) if call[0].items().len() == 1 => Ok(item),
+        _ => invalid("one needs a list of at most one element"),
+    }
+}
+
+fn reverse(call: &Call) -> Outcome {
+    let form = match form(&call[0])? {
+        Form::Set(_) if call[0].unsettled_member().is_some() => return call.unpredictable(),
+        Form::Set(element) => Form::List(element),
+        form => form,
+    };
+    call.assembled(Value::sequence(form, call[0].items().rev().collect()))
+}
+
+fn slice(call: &Call) -> Outcome {
+    // Roots often size their network by a slice of the region's zones, so its length is worth keeping.
+    if let (true, Some(start @ 0..), Some(end @ 0..=100)) = (call[0].is_undecided(), call[1].as_i64(), call[2].as_i64())
+    {
+        let ty = call[0].ty().element().cloned().unwrap_or_default();
+        let item =
+            |at| Value::hidden_result("index", &[call[0].clone(), Value::int(at)], &call[0], Hidden::of(ty.clone()));
+        return call.assembled(Value::list(ty.clone(), (start..end).map(item).collect()));
+    }
+    if let Some(culprit) = outermost_hidden(call) {
+        return Ok(call.hidden(&culprit, Type::Dynamic));
+    }
+    let (form, start, end) = (ordered_form(&call[0])?, call.whole(1)?, call.whole(2)?);
+    if start < 0 || start > end || end > call[0].items().len() as i64 {
+        return invalid("a slice lies outside its list");
+    }
+    call.assembled(Value::sequence(form, call[0].items().take(end as usize).skip(start as usize).collect()))
+}
+
+fn chunk(call: &Call) -> Outcome {
+    let Ok(size) = usize::try_from(call.whole(1)?) else { return invalid("chunklist needs a positive size") };
+    let (form, items) = (form(&call[0])?, call[0].items().collect::<Vec<_>>());
+    let chunks = items.chunks(if size == 0 { usize::MAX } else { size });
+    call.assembled(Value::list(call[0].ty(), chunks.map(|part| Value::sequence(form.clone(), part.to_vec())).collect()))
+}
+
+fn sort(call: &Call) -> Outcome {
+    let mut items: Vec<Value> = call[0].items().collect();
+    if let Some(culprit) = hidden_part(call) {
+        // From the release with refinements, the length survives.
+        return match culprit.is_undecided() || call.host.release().refines_unknowns() {
+            true => {
+                call.assembled(Value::list(Type::String, vec![culprit.hide_as(Hidden::of(Type::String)); items.len()]))
+            }
+            false => Ok(call.hidden(&culprit, Type::list(Type::String))),
+        };
+    }
+    if items.iter().any(Value::is_null) {
+        return invalid("sort cannot sort null");
+    }
+    items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+    call.assembled(Value::list(Type::String, items))
+}
+
+/// `anytrue` looks for true among all the elements. `alltrue` looks for false, and stops at the first unknown.
+fn find_flag(call: &Call, wanted: bool) -> Outcome {
+    let mut culprits = Vec::new();
+    for item in call[0].items() {
+        match item.is_known() {
+            true if item.as_bool().unwrap_or(false) == wanted => return Ok(Value::bool(wanted).computed_from(call)),
+            true => {}
+            false => {
+                culprits.push(item.clone());
+                if item.is_unknown() && !wanted {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(match culprits.iter().min_by_key(|culprit| culprit.is_unknown()) {
+        Some(culprit) => call.hidden(culprit, Type::Bool),
+        None => Value::bool(!wanted).computed_from(call),
+    })
+}
+
+fn match_keys(call: &Call) -> Outcome {
+    let ty = unify(&[call[1].ty(), call[2].ty()]).filter(|_| call[0].items().len() == call[1].items().len());
+    let Some(ty) = ty else { return invalid("the lists of matchkeys do not agree") };
+    let wanted: FxHashSet<_> = call[2].convert(&ty)?.items().map(|key| key.identity()).collect();
+    let keys = call[1].convert(&ty)?;
+    let matched = call[0].items().zip(keys.items()).filter(|(_, key)| wanted.contains(&key.identity()));
+    Ok(Value::sequence(form(&call[0])?, matched.map(|(value, _)| value).collect()))
+}
