@@ -44,9 +44,9 @@ impl At {
         At { module, ..At::default() }
     }
 
-    /// An exact place in the user's source.
-    pub fn span(span: Span) -> At {
-        At { end: Some(span), ..At::default() }
+    /// An exact place in the user's source, in the block with this address.
+    pub fn span(span: Span, address: &str) -> At {
+        At { end: Some(span), address: Some(address.into()), ..At::default() }
     }
 
     pub fn failure(failure: &Failure) -> At {

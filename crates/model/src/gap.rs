@@ -22,6 +22,8 @@ pub enum GapKind {
     UnknownFunction,
     InvalidCode,
     TargetedPlan,
+    StalePlan,
+    PlanFile,
 }
 
 impl GapKind {
@@ -41,6 +43,8 @@ impl GapKind {
             GapKind::UnknownFunction => "functions that cannot be predicted",
             GapKind::InvalidCode => "code that Terraform would refuse",
             GapKind::TargetedPlan => "resources that a targeted plan leaves out",
+            GapKind::StalePlan => "blocks that only the source or only the plan has",
+            GapKind::PlanFile => "the changes and variables in plan files, of which only the source can be read",
         }
     }
 
@@ -57,6 +61,8 @@ impl GapKind {
             GapKind::UnreadFile | GapKind::UndecidedInstances | GapKind::UnknownFunction => "pass a plan with --plan",
             GapKind::InvalidCode => "run `terraform validate`",
             GapKind::TargetedPlan => "plan without -target",
+            GapKind::StalePlan => "plan again from this source",
+            GapKind::PlanFile => "also pass the output of `terraform show -json` with --plan",
         }
     }
 }

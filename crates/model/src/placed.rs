@@ -42,6 +42,28 @@ pub struct PlacedFinding {
     pub shared_name: Option<String>,
 }
 
+impl PlacedFinding {
+    /// A finding with nothing but its place and message.
+    pub fn new(lint: &'static str, level: Level, place: Place, message: String) -> PlacedFinding {
+        let (label, end, flow, related, help, notes, instances, fix, shared_name) = Default::default();
+        PlacedFinding {
+            lint,
+            level,
+            message,
+            place,
+            label,
+            end,
+            flow,
+            related,
+            help,
+            notes,
+            instances,
+            fix,
+            shared_name,
+        }
+    }
+}
+
 impl Deployment {
     /// Binds one lint's findings to their lines, and merges those that have one cause.
     pub fn place(&self, lint: &'static str, findings: Vec<Finding>) -> Vec<PlacedFinding> {

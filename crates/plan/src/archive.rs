@@ -40,10 +40,13 @@ pub fn read_snapshot(path: &Path, bytes: &[u8], root: &Path) -> Result<Snapshot,
     };
     let manifest = read("tfconfig/modules.json")?;
     let records: Vec<Record> = serde_json::from_str(&manifest).map_err(|_| damaged())?;
-    let folders: rustc_hash::FxHashMap<_, _> = records.iter().map(|record| (record.key.as_str(), &record.dir)).collect();
+    let folders: rustc_hash::FxHashMap<_, _> =
+        records.iter().map(|record| (record.key.as_str(), &record.dir)).collect();
     let mut snapshot = Snapshot { manifest, ..Snapshot::default() };
     for name in &names {
-        let Some((key, file)) = name.strip_prefix("tfconfig/m-").and_then(|rest| rest.split_once('/')) else { continue };
+        let Some((key, file)) = name.strip_prefix("tfconfig/m-").and_then(|rest| rest.split_once('/')) else {
+            continue;
+        };
         let folder = folders.get(key).ok_or_else(damaged)?.replace('\\', "/");
         snapshot.files.insert(normalize(&root.join(folder).join(file)), read(name)?);
     }

@@ -45,8 +45,9 @@ impl Blocks {
             let address = format!("{prefix}{data}{}.{}", resource.type_name, resource.name);
             let expressions = range_in(text, resource.expressions);
             self.order.add(&address, prefix, expressions.clone(), &resource.depends_on);
-            let arguments = Arguments { text: text.clone(), expressions, type_name: resource.type_name.as_str().into() };
-            let arguments = Value::mapping(None, Vec::new(), Some(Rc::new(arguments)));
+            let arguments =
+                Arguments { text: text.clone(), expressions, type_name: resource.type_name.as_str().into() };
+            let arguments = Value::open(arguments);
             let provider = self.provider(&resource.provider_config_key);
             self.resources.insert(address, Block { provider, arguments });
         }
@@ -78,7 +79,8 @@ pub(crate) fn provider_type(block: &ProviderBlock) -> &str {
 fn provider(key: &str, block: &ProviderBlock, variables: &[(SmolStr, Value)]) -> Provider {
     let variables = if block.module_address.is_empty() { variables } else { &[] };
     let tags = references(&block.expressions["default_tags"]);
-    let is_tag_variable = |(name, _): &&(SmolStr, Value)| tags.iter().any(|read| read.strip_prefix("var.") == Some(name));
+    let is_tag_variable =
+        |(name, _): &&(SmolStr, Value)| tags.iter().any(|read| read.strip_prefix("var.") == Some(name));
     let has_arguments = block.expressions.as_object().is_some_and(|arguments| !arguments.is_empty());
     Provider {
         key: key.into(),

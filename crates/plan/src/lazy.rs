@@ -29,7 +29,7 @@ pub(crate) struct Object {
 
 impl Object {
     pub fn into_value(self) -> Value {
-        if self.values.is_empty() { Value::null() } else { Value::mapping(None, Vec::new(), Some(Rc::new(self))) }
+        if self.values.is_empty() { Value::null() } else { Value::open(self) }
     }
 
     fn member(&self, part: &Range<usize>, name: &str) -> Json {
@@ -57,10 +57,6 @@ impl Rest for Object {
             Some(json) => masked(&json, &unknown, &sensitive),
             None => Value::anything(Reason::Provider),
         }
-    }
-
-    fn unknown(&self) -> Option<Value> {
-        None
     }
 }
 
@@ -113,10 +109,6 @@ impl Rest for Arguments {
             None if is_block || self.expressions.is_empty() => Value::anything(Reason::Provider),
             None => Value::null(),
         }
-    }
-
-    fn unknown(&self) -> Option<Value> {
-        None
     }
 }
 

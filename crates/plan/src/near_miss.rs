@@ -12,7 +12,8 @@ pub(crate) struct NearMiss {
 
 /// None for a plan that can be read.
 pub(crate) fn in_document(document: &Document) -> Option<NearMiss> {
-    let is_plan = document.planned_values.is_some() || document.resource_changes.is_some() || document.errored.is_some();
+    let is_plan =
+        document.planned_values.is_some() || document.resource_changes.is_some() || document.errored.is_some();
     let major = document.format_version.as_deref().map(|version| version.split('.').next()?.parse::<u32>().ok());
     let instead = |what: &str| format!("{what}; {COMMAND}");
     let (message, may_be_a_log_line) = match major {

@@ -92,9 +92,16 @@ fn is_meant_as_plan(document: &str) -> bool {
     keys.iter().any(|key| first_key.starts_with(key) || is_cut_inside(key))
 }
 
-/// Whether a file that starts with these bytes is worth reading as a plan, when a folder is searched for them.
-pub fn looks_like_plan(start: &[u8]) -> bool {
+/// Whether a file that starts with these bytes is worth reading as a plan. Source may quote a plan's keys, so a file
+/// that `is_named_as_source` must start with them.
+pub fn looks_like_plan(start: &[u8], is_named_as_source: bool) -> bool {
     let text = encoding_rs::UTF_8.decode(start).0;
+    if is_named_as_source {
+        return text
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with("\"format_version\""));
+    }
     let has = |key: &str| text.contains(key);
     has("\"planned_values\"")
         || has("\"resource_changes\"")

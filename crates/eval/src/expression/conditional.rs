@@ -1,0 +1,102 @@
+//! `condition ? a : b`. Both results are evaluated, since each one's type bears on the other.
+
+use ekslint_syntax::Expr;
+use ekslint_value::{Bounds, Form, Hidden, Kind, Reason, Type, Value, unify};
+
+use super::{Scope, tentatively};
+use crate::evaluator::{Evaluated, Stop};
+
+impl Scope<'_> {
+    pub(super) fn conditional(&self, [condition, if_true, if_false]: &[Expr; 3]) -> Evaluated {
+        let span = condition.span.to(if_false.span);
+        let condition = self.evaluate_as(condition, &Type::Bool)?;
+        let Some(is_true) = condition.as_bool() else {
+            let results = [tentatively(self.evaluate(if_true))?, tentatively(self.evaluate(if_false))?];
+            self.risk_if(condition.is_undecided() && results.iter().any(Result::is_err));
+            let results = results.map(|result| result.unwrap_or_else(|_| condition.hide_as(Hidden::default())));
+            self.evaluator.spend(results.iter().map(|result| result.contents().weight as usize / 4).sum(), span)?;
+            return self.either(&condition, &results).ok_or(Stop::Invalid(span, MISMATCH.into()));
+        };
+        let (taken, other) = if is_true { (if_true, if_false) } else { (if_false, if_true) };
+        let taken = self.evaluate(taken)?.sensitive_if(condition.sensitive);
+        let risks = self.evaluator.risks.get();
+        let other = tentatively(self.evaluate(other))?;
+        self.evaluator.risks.set(risks);
+        let Ok(other) = other else { return Ok(taken) };
+        if other.is_null() && !taken.is_null() && other.ty() == Type::Dynamic {
+            return Ok(taken);
+        }
+        self.evaluator.spend((taken.contents().weight + other.contents().weight) as usize / 4, span)?;
+        match common_type(&taken, &other)
+            .map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) })
+        {
+            Some(Ok(converted)) => Ok(converted),
+            _ if taken.ty().has_dynamic() || other.ty().has_dynamic() => Ok(taken),
+            _ => Err(Stop::Invalid(span, MISMATCH.into())),
+        }
+    }
+
+    /// What is certain of the result whichever way a hidden condition turns out. None if the types do not agree.
+    fn either(&self, condition: &Value, results: &[Value; 2]) -> Option<Value> {
+        let [a, b] = results;
+        let has_dynamic = a.ty().has_dynamic() || b.ty().has_dynamic();
+        let ty = common_type(a, b).or(has_dynamic.then_some(Type::Dynamic))?;
+        let inputs = [condition.clone(), a.clone(), b.clone()];
+        if condition.is_undecided() && a.is_same_as(b) && a.ty() == b.ty() && !a.has_unknown() {
+            return Some(a.clone().computed_from(&inputs));
+        }
+        // Terraform may know more of the result than its condition, and how much depends on the undecided part.
+        if condition.is_unknown() && ty != Type::String && results.iter().any(Value::has_undecided) {
+            return Some(Value::anything(Reason::NotModelled).computed_from(&inputs));
+        }
+        let mut hidden = Hidden::of(ty.clone());
+        let [of_a, of_b] = [bounds(a), bounds(b)];
+        hidden.bounds.min_characters = of_a.min_characters.min(of_b.min_characters);
+        if condition.is_undecided() || self.evaluator.setting.release.refines_unknowns() {
+            if a.is_null() && b.is_null() {
+                return Some(Value::of(Kind::Null(ty)));
+            }
+            hidden.bounds.not_null = of_a.not_null && of_b.not_null && ty != Type::Dynamic;
+            if a.ty() == b.ty() && (ty == Type::Number || ty.element().is_some()) {
+                hidden.bounds.min = of_a.min.zip(of_b.min).map(|(a, b)| a.min(b));
+                hidden.bounds.max = of_a.max.zip(of_b.max).map(|(a, b)| a.max(b));
+            }
+        }
+        let exact = hidden.bounds.min.filter(|_| hidden.bounds.not_null && hidden.bounds.min == hidden.bounds.max);
+        let elements = |element: &Type, count| vec![condition.hide_as(Hidden::of(element.clone())); count as usize];
+        Some(match (&ty, exact) {
+            (Type::Number, Some(number)) => Value::int(number).computed_from(&inputs),
+            (Type::Number, None) if a.is_known() && a.is_same_as(b) && hidden.bounds.not_null => a.clone(),
+            (Type::List(element), Some(count)) => Value::list(Type::clone(element), elements(element, count)),
+            (Type::Set(element), Some(count @ 0..=1)) => {
+                Value::sequence(Form::Set(Type::clone(element)), elements(element, count))
+            }
+            (Type::Map(element), Some(0)) => Value::map(Type::clone(element), Vec::new()),
+            _ => Value::hidden_result("conditional", &inputs, condition, hidden),
+        })
+    }
+}
+
+const MISMATCH: &str = "the results of a conditional have different types";
+
+/// A result of unknown type leaves the other as it is.
+fn common_type(a: &Value, b: &Value) -> Option<Type> {
+    let types = [a.ty(), b.ty()];
+    let is_untyped = |(value, ty): (&Value, &Type)| *ty == Type::Dynamic && !value.is_null();
+    if [a, b].into_iter().zip(&types).any(is_untyped) { Some(Type::Dynamic) } else { unify(&types) }
+}
+
+fn bounds(value: &Value) -> Bounds {
+    let exactly = |size: Option<i64>| Bounds { not_null: true, min: size, max: size, ..Bounds::default() };
+    match &value.kind {
+        Kind::Unknown(_, hidden) | Kind::Undecided(_, hidden) => hidden.bounds.clone(),
+        Kind::Null(_) => Bounds::default(),
+        Kind::String(text) => Bounds { min_characters: text.chars().count(), ..exactly(None) },
+        Kind::Sequence(sequence) if value.unsettled_member().is_some() => {
+            Bounds { min: Some(1), ..exactly(Some(sequence.items.len() as i64)) }
+        }
+        Kind::Sequence(sequence) => exactly(Some(sequence.items.len() as i64)),
+        Kind::Mapping(mapping) => exactly(Some(mapping.entries.len() as i64)),
+        Kind::Number(_) | Kind::Bool(_) => exactly(value.as_i64()),
+    }
+}

@@ -1,0 +1,102 @@
+//! `for` expressions, and the iteration that templates and dynamic blocks share with them.
+
+use std::collections::BTreeMap;
+
+use ekslint_syntax::{For, Loop, Span};
+use ekslint_value::{Hidden, Origin, SmolStr, Type, Value};
+
+use super::{Scope, culprit};
+use crate::evaluator::{Evaluated, Stop};
+
+/// The keys and values of a collection. A key takes its value's origin, which starts where the key is written.
+pub(crate) fn elements(collection: &Value) -> impl Iterator<Item = (Value, Value)> {
+    let items = collection.items().enumerate();
+    let items = items.map(|(at, item)| (if collection.is_set() { item.clone() } else { Value::int(at as i64) }, item));
+    items.chain(collection.entries().map(|(key, item)| {
+        (Value { origin: item.origin.clone(), ..Value::string(key) }.sensitive_if(collection.sensitive), item)
+    }))
+}
+
+impl Scope<'_> {
+    /// The hidden value that keeps a collection from being listed; none if it can be.
+    pub fn obstacle(&self, collection: &Value, span: Span) -> Evaluated<Option<Value>> {
+        let is_collection = match collection.hidden() {
+            Some(hidden) => !hidden.ty.is_primitive() || collection.is_undecided(),
+            None => collection.as_sequence().is_some() || collection.as_mapping().is_some(),
+        };
+        if !is_collection {
+            return Err(Stop::Invalid(span, "a loop needs a collection".into()));
+        }
+        let is_listed = collection.is_known() && collection.rest().is_none();
+        let obstacle = match is_listed {
+            true => collection.unsettled_member().filter(Value::is_undecided),
+            false => Some(collection.hide_as(Hidden::default())),
+        };
+        self.risk_if(obstacle.as_ref().is_some_and(Value::is_undecided));
+        Ok(obstacle)
+    }
+
+    pub(super) fn each(
+        &self,
+        over: &Loop,
+        collection: &Value,
+        mut visit: impl FnMut(&Scope) -> Evaluated<()>,
+    ) -> Evaluated<()> {
+        elements(collection).try_for_each(|(key, item)| {
+            self.evaluator.spend(1, over.collection.span)?;
+            self.with(over.key_name.as_deref().unwrap_or_default(), key, |scope| {
+                scope.with(&over.value_name, item, &mut visit)
+            })
+        })
+    }
+
+    pub(super) fn for_expression(&self, each: &For, span: Span) -> Evaluated {
+        let collection = self.evaluate(&each.over.collection)?;
+        if let Some(obstacle) = self.obstacle(&collection, span)? {
+            return Ok(obstacle.hide_as(Hidden::default()));
+        }
+        let (mut items, mut groups) = (Vec::new(), BTreeMap::<SmolStr, Vec<Value>>::new());
+        let (mut culprits, mut is_sensitive) = (Vec::new(), collection.sensitive);
+        self.each(&each.over, &collection, |scope| {
+            let mut part = |expr, ty| {
+                let value = scope.evaluate_as(expr, ty)?;
+                is_sensitive |= value.sensitive;
+                culprits.extend(Some(value.clone()).filter(|value| !value.is_known()));
+                Ok(value)
+            };
+            if let Some(filter) = &each.filter
+                && part(filter, &Type::Bool)?.as_bool() != Some(true)
+            {
+                return Ok(());
+            }
+            match each.key.as_ref().map(|key| part(key, &Type::String)).transpose()? {
+                None => items.push(scope.evaluate(&each.value)?),
+                Some(key) if key.is_known() => {
+                    groups
+                        .entry(key.as_str().unwrap_or_default().into())
+                        .or_default()
+                        .push(scope.evaluate(&each.value)?);
+                }
+                Some(_) => {}
+            }
+            Ok(())
+        })?;
+        if !each.groups && groups.values().any(|group| group.len() > 1) {
+            return Err(Stop::Invalid(span, "a for expression gives the same key twice".into()));
+        }
+        if let Some(culprit) = culprit(&culprits) {
+            self.risk_if(culprit.is_undecided());
+            return Ok(culprit.hide_as(Hidden::default()));
+        }
+        let entry = |(key, mut group): (SmolStr, Vec<Value>)| {
+            (key, if each.groups { Value::tuple(group) } else { group.swap_remove(0) })
+        };
+        let result = if each.key.is_some() {
+            Value::object(groups.into_iter().map(entry).collect())
+        } else {
+            Value::tuple(items)
+        };
+        let origin = Origin::computed_from([collection.origin]);
+        self.lift(Value { origin, ..result }.sensitive_if(is_sensitive).within_limits(), span)
+    }
+}

@@ -1,0 +1,87 @@
+//! One instance of a module, with a slot for each thing that is evaluated in it.
+
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+
+use ekslint_config::{Module, NodeId};
+use ekslint_model::{InstanceKey, ModuleId, Provider, SmolStr, Value};
+
+use crate::expansion::{Expansion, Member};
+use crate::resource::Instances;
+
+/// Something that is evaluated on first use, and only once.
+pub(crate) struct Slot<T> {
+    value: OnceCell<T>,
+    is_busy: Cell<bool>,
+}
+
+impl<T> Slot<T> {
+    /// None if evaluating it needs itself.
+    pub fn get(&self, evaluate: impl FnOnce() -> T) -> Option<&T> {
+        if self.value.get().is_none() && !self.is_busy.replace(true) {
+            let value = evaluate();
+            return Some(self.value.get_or_init(|| value));
+        }
+        self.value.get()
+    }
+}
+
+fn slots<T>(count: usize) -> Box<[Slot<T>]> {
+    (0..count).map(|_| Slot { value: OnceCell::new(), is_busy: Cell::new(false) }).collect()
+}
+
+/// The instances of a module call.
+pub(crate) struct Called {
+    pub expansion: Expansion,
+    /// One for each member of the expansion.
+    pub ids: Vec<ModuleId>,
+}
+
+/// Each list of slots is in the order of the module's own list.
+pub(crate) struct Instance {
+    pub id: ModuleId,
+    pub node: NodeId,
+    pub module: Rc<Module>,
+    pub address: SmolStr,
+    /// The calling instance, and this one's `each` or `count` there.
+    pub caller: Option<(ModuleId, Member)>,
+    /// Whether its call has an argument that it lacks.
+    pub has_stray_arguments: OnceCell<bool>,
+    pub variables: Box<[Slot<Value>]>,
+    pub locals: Box<[Slot<Value>]>,
+    pub outputs: Box<[Slot<Value>]>,
+    pub expansions: Box<[Slot<Expansion>]>,
+    pub resources: Box<[Slot<Instances>]>,
+    pub calls: Box<[Slot<Called>]>,
+    pub providers: Box<[Slot<Rc<Provider>>]>,
+}
+
+impl Instance {
+    pub fn new(id: ModuleId, node: NodeId, module: Rc<Module>) -> Instance {
+        Instance {
+            id,
+            node,
+            address: SmolStr::default(),
+            caller: None,
+            has_stray_arguments: OnceCell::new(),
+            variables: slots(module.variables.len()),
+            locals: slots(module.locals.len()),
+            outputs: slots(module.outputs.len()),
+            expansions: slots(module.resources.len()),
+            resources: slots(module.resources.len()),
+            calls: slots(module.calls.len()),
+            providers: slots(module.providers.len()),
+            module,
+        }
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.variables.len() + self.locals.len() + self.outputs.len() + 2 * self.resources.len() + self.calls.len()
+    }
+
+    /// The full address of something in this module.
+    pub fn qualify(&self, name: impl std::fmt::Display, key: &InstanceKey) -> SmolStr {
+        let dot = if self.address.is_empty() { "" } else { "." };
+        smol_str::format_smolstr!("{}{dot}{name}{key}", self.address)
+    }
+}

@@ -1,0 +1,95 @@
+//! Joins a plan's values with the origins and causes that the source gives.
+
+use ekslint_facts::provider::Schema;
+use ekslint_model::Resource;
+use ekslint_value::{Cause, Hidden, Kind, Rest, Value};
+
+use super::planned::type_of;
+
+/// Matching the items of a longer list by their contents is not worth its cost.
+const MAX_MATCHED_ITEMS: usize = 100;
+
+/// The plan's resource with the source's positions, and what a reference to it gives.
+pub(super) fn join(planned: &Resource, evaluated: Resource, schema: Option<&'static Schema>) -> (Resource, Value) {
+    let joined = |values: &Value| match values.rest() {
+        Some(_) => Value::open(Joined { planned: values.clone(), evaluated: evaluated.after.clone(), schema }),
+        None => evaluated.after.clone(),
+    };
+    let value = joined(if planned.after.is_null() { &planned.before } else { &planned.after });
+    let after = if planned.after.is_null() { Value::null() } else { value.clone() };
+    let Resource { module, arguments, provider, header, .. } = evaluated;
+    // Terragrunt and its like generate the provider block, so the plan may have one that the source lacks.
+    let provider = provider.filter(|provider| provider.header.is_some()).or_else(|| planned.provider.clone());
+    (Resource { module, after, arguments, provider, header, ..planned.clone() }, value)
+}
+
+#[derive(Debug)]
+struct Joined {
+    planned: Value,
+    evaluated: Value,
+    schema: Option<&'static Schema>,
+}
+
+impl Rest for Joined {
+    fn attribute(&self, name: &str) -> Value {
+        let [planned, evaluated] =
+            [&self.planned, &self.evaluated].map(|side| side.get(name).unwrap_or_else(Value::null));
+        let value = graft(&planned, &evaluated);
+        // JSON does not tell a set from a list.
+        let declared = self.schema.and_then(|schema| schema.attribute(name));
+        declared.and_then(|declared| value.convert(&type_of(&declared.shape)).ok()).unwrap_or(value)
+    }
+
+    fn unknown(&self) -> Option<Value> {
+        self.planned.get("id").filter(Value::is_unknown).map(|_| self.attribute("id"))
+    }
+}
+
+/// The planned value, with the evaluated one's origins and the causes of its unknown parts.
+pub(crate) fn graft(planned: &Value, evaluated: &Value) -> Value {
+    let kind = match (&planned.kind, &evaluated.kind) {
+        (Kind::Unknown(..), Kind::Unknown(..)) => evaluated.kind.clone(),
+        (Kind::Unknown(_, hidden), _) => {
+            let cause = hidden.reference.clone().map_or(Cause::Plan, Cause::Resource);
+            let own = evaluated.hidden().filter(|own| own.identity.is_some()).unwrap_or(hidden);
+            let (identity, reference) = (own.identity, own.reference.clone());
+            Value::unknown(cause, Hidden { identity, reference, ..Hidden::default() }).kind
+        }
+        (Kind::Sequence(list), Kind::Sequence(_)) => {
+            let item = |(position, item): (usize, &Value)| match counterpart(item, position, evaluated) {
+                Some(counterpart) => graft(item, counterpart),
+                None => item.clone(),
+            };
+            Value::tuple(list.items.iter().enumerate().map(item).collect()).kind
+        }
+        (Kind::Mapping(object), Kind::Mapping(_)) => {
+            let bare = Value::of(evaluated.kind.clone());
+            let entry = |(key, item): &(_, Value)| {
+                let key: &ekslint_value::SmolStr = key;
+                (key.clone(), bare.get(key).map_or(item.clone(), |counterpart| graft(item, &counterpart)))
+            };
+            Value::object(object.entries.iter().map(entry).collect()).kind
+        }
+        _ => planned.kind.clone(),
+    };
+    let is_matched = matches!(
+        (&kind, &evaluated.kind),
+        (Kind::Sequence(_), Kind::Sequence(_)) | (Kind::Mapping(_), Kind::Mapping(_))
+    );
+    evaluated.with_kind(kind).sensitive_if(planned.sensitive || (!is_matched && evaluated.has_sensitive()))
+}
+
+/// The evaluated item that a planned one came from. A plan has its own order for a set.
+fn counterpart<'a>(item: &Value, position: usize, evaluated: &'a Value) -> Option<&'a Value> {
+    let candidates = &evaluated.as_sequence()?.items;
+    let differs = |a: &Value, b: &Value| {
+        let is_simple = |value: &Value| value.is_known() && !value.is_null() && value.ty().is_primitive();
+        (is_simple(a) && is_simple(b) && a.ty() == b.ty() && !a.is_same_as(b)) || (a.is_unknown() && is_simple(b))
+    };
+    let agrees = |candidate: &&Value| {
+        !differs(item, candidate)
+            && item.entries().all(|(key, part)| candidate.get(&key).is_none_or(|own| !differs(&part, &own)))
+    };
+    let at_position = candidates.get(position).filter(|candidate| candidates.len() == 1 || agrees(candidate));
+    at_position.or_else(|| candidates.iter().take(MAX_MATCHED_ITEMS).find(agrees))
+}
