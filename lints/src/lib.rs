@@ -2,7 +2,10 @@
 
 mod lint;
 
-pub use lint::{Lint, Needs};
+use ekslint_model::{Deployment, Place, PlacedFinding};
+use rustc_hash::FxHashSet;
+
+pub use lint::{Lint, Needs, summary};
 
 /// Declares an area's lints: each one's module, name, highest level, and what it needs.
 macro_rules! lints {
@@ -36,4 +39,13 @@ pub fn all() -> impl Iterator<Item = &'static Lint> {
 
 pub fn find(name: &str) -> Option<&'static Lint> {
     all().find(|lint| lint.name == name)
+}
+
+/// Runs these lints. `module-depends-on` only says what may happen, so it yields to a finding on the same line.
+pub fn run(lints: &[&Lint], deployment: &Deployment) -> Vec<PlacedFinding> {
+    let mut findings: Vec<PlacedFinding> = lints.iter().flat_map(|lint| lint.run(deployment)).collect();
+    let is_advice = |finding: &PlacedFinding| finding.lint == "module-depends-on";
+    let taken: FxHashSet<Place> = findings.iter().filter(|found| !is_advice(found)).map(|found| found.place).collect();
+    findings.retain(|finding| !is_advice(finding) || !taken.contains(&finding.place));
+    findings
 }

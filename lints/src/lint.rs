@@ -8,6 +8,8 @@ pub enum Needs {
     Source,
     Plan,
     Either,
+    /// Either will do, but on live resources some of its forms show only in a plan.
+    EitherInPart,
 }
 
 pub struct Lint {
@@ -20,18 +22,17 @@ pub struct Lint {
     pub(crate) check: fn(&Deployment) -> Vec<Finding>,
 }
 
-impl Lint {
-    /// The page's first paragraph, on one line.
-    pub fn summary(&self) -> String {
-        let lines = self.page.lines().skip(2).take_while(|line| !line.is_empty());
-        lines.collect::<Vec<_>>().join(" ")
-    }
+/// A page's first paragraph, on one line.
+pub fn summary(page: &str) -> String {
+    page.lines().skip(2).take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
 
+impl Lint {
     pub fn applies_to(&self, basis: Basis) -> bool {
         !matches!((self.needs, basis), (Needs::Source, Basis::Plan) | (Needs::Plan, Basis::Source))
     }
 
-    pub fn run(&self, deployment: &Deployment) -> Vec<PlacedFinding> {
+    pub(crate) fn run(&self, deployment: &Deployment) -> Vec<PlacedFinding> {
         if !self.applies_to(deployment.basis) {
             return Vec::new();
         }
@@ -45,7 +46,7 @@ mod tests {
     fn every_page_has_a_title_a_summary_and_the_usual_sections() {
         for lint in crate::all() {
             assert_eq!(lint.page.lines().next(), Some(format!("# {}", lint.name).as_str()));
-            let summary = lint.summary();
+            let summary = crate::summary(lint.page);
             assert!(summary.ends_with('.') && summary.len() <= 120, "{}: {summary}", lint.name);
             for section in ["## What fails", "## Fix"] {
                 assert!(lint.page.lines().any(|line| line == section), "{} lacks {section}", lint.name);

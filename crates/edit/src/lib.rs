@@ -74,11 +74,12 @@ impl Rewrite {
         self.text != self.original
     }
 
-    /// A unified diff that is safe to print on a terminal; empty if nothing changes.
+    /// A unified diff that is safe to print on a terminal; empty if nothing changes. It has no context lines, since
+    /// one of them could hold a secret.
     pub fn diff(&self, shown_path: &str) -> String {
         let name = shown_path.replace('\n', "\\n");
         let lines = TextDiff::from_lines(&self.original, &self.text);
-        escape_controls(&lines.unified_diff().header(&name, &name).to_string())
+        escape_controls(&lines.unified_diff().context_radius(0).header(&name, &name).to_string())
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Location {
     pub start: Position,
     /// Exclusive.
     pub end: Position,
+    /// The start of the line, with secrets masked. None for a plan, or where the part lies far to the right.
+    pub(crate) line_text: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

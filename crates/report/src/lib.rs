@@ -3,16 +3,28 @@
 //! A [`Locator`] turns one deployment's findings into [`Diagnostic`]s, which no longer need its sources. A [`Report`]
 //! gathers those of a whole run, and [`render`] writes it.
 
+mod annotations;
 mod diagnostic;
+mod json;
+mod junit;
 mod locator;
+mod markdown;
+mod positions;
 mod report;
+mod sarif;
+mod summary;
+mod terminal;
+mod text;
 
 use std::io::{self, Write};
 use std::str::FromStr;
 
 pub use diagnostic::{Diagnostic, FileKind, Label, Location, Position, Replacement, Suggestion};
+pub use json::json_schema;
 pub use locator::Locator;
 pub use report::{Counts, Folders, LintPage, Report, RootGaps};
+pub use summary::{gap_lines, summary_lines, unreadable_lines};
+pub use text::{level_name, plain, write_json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -58,9 +70,15 @@ impl FromStr for Format {
 
 /// Writes the report. The terminal and concise formats always carry colour, so write through an
 /// `anstream::AutoStream` or `StripStream`.
-pub fn render(_format: Format, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    for Diagnostic { location, level, lint, message, .. } in &report.diagnostics {
-        writeln!(out, "{}:{}: {level:?}[{lint}]: {message}", location.path.display(), location.start.line)?;
+pub fn render(format: Format, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        Format::Terminal => terminal::render(report, out),
+        Format::Concise => terminal::render_concise(report, out),
+        Format::Json => text::write_json(&json::document(report), out),
+        Format::Sarif => text::write_json(&sarif::document(report), out),
+        Format::Github => annotations::render_github(report, out),
+        Format::Gitlab => text::write_json(&annotations::gitlab(report), out),
+        Format::Junit => junit::render(report, out),
+        Format::Markdown => markdown::render(report, out),
     }
-    report.unreadable.iter().try_for_each(|error| writeln!(out, "{error}"))
 }

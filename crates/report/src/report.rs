@@ -1,13 +1,13 @@
 //! Everything that a run has to say.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use ekslint_config::LoadError;
+use ekslint_config::{LoadError, relative};
 use ekslint_model::{Gap, Level};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, FileKind};
 
 #[derive(Debug)]
 pub struct Report {
@@ -75,7 +75,9 @@ impl Report {
             diagnostic.instances.sort();
             diagnostic.instances.dedup();
             diagnostic.roots.dedup();
-            let path = folders.path_in_repository(&diagnostic.location.path);
+            // A plan's file name changes from run to run.
+            let is_plan = diagnostic.location.kind == FileKind::Plan;
+            let path = if is_plan { String::new() } else { folders.path_in_repository(&diagnostic.location.path) };
             let name = [diagnostic.lint, &path, &diagnostic.anchor].join("\0");
             let occurrence = occurrences.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0_usize);
             let digest = Sha256::digest(format!("{name}\0{occurrence}"));
@@ -83,6 +85,12 @@ impl Report {
         }
         let (gaps, unreadable, counts, lints) = Default::default();
         Report { folders, diagnostics, gaps, unreadable, counts, lints }
+    }
+
+    /// The errors and then the warnings, for formats whose readers show only the first few.
+    pub(crate) fn worst_first(&self) -> impl Iterator<Item = &Diagnostic> {
+        let at = |level| self.diagnostics.iter().filter(move |diagnostic| diagnostic.level == level);
+        at(Level::Error).chain(at(Level::Warning))
     }
 
     pub fn count(&self, level: Level) -> usize {
@@ -96,16 +104,19 @@ fn order(diagnostic: &Diagnostic) -> impl Ord + '_ {
 }
 
 impl Folders {
-    /// From the repository's root, with forward slashes.
+    /// From the repository's root, with forward slashes. A file outside it keeps only its name, since code scanning
+    /// refuses a path that leaves the repository.
     pub fn path_in_repository(&self, path: &Path) -> String {
-        relative(&self.current.join(path), &self.repository)
+        match self.current.join(path) {
+            inside if inside.starts_with(&self.repository) => relative(&inside, &self.repository),
+            outside => outside.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        }
     }
-}
 
-fn relative(path: &Path, base: &Path) -> String {
-    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Vec<_> =
-        up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/") }
+    /// From the current folder, unless the whole path is shorter.
+    pub fn path_for_people(&self, path: &Path) -> String {
+        let whole = self.current.join(path);
+        let spellings = [relative(&whole, &self.current), whole.to_string_lossy().into_owned()];
+        spellings.into_iter().min_by_key(String::len).unwrap_or_default()
+    }
 }

@@ -1,0 +1,51 @@
+//! Lines and columns from byte offsets. A plan is often one line of 100 MB, so the index is by chunk, not by line.
+
+use crate::Position;
+
+const CHUNK_BYTES: usize = 512;
+
+/// The position at the start of each chunk, as far as has been asked for.
+pub(crate) struct Positions<'a> {
+    text: &'a [u8],
+    chunks: Vec<Position>,
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(text: &'a str) -> Positions<'a> {
+        Positions { text: text.as_bytes(), chunks: vec![Position { line: 1, column: 1, utf16_column: 1 }] }
+    }
+
+    pub fn at(&mut self, offset: usize) -> Position {
+        let offset = offset.min(self.text.len());
+        let chunk = offset / CHUNK_BYTES;
+        for known in self.chunks.len() - 1..chunk {
+            self.chunks.push(advance(self.chunks[known], &self.text[known * CHUNK_BYTES..][..CHUNK_BYTES]));
+        }
+        advance(self.chunks[chunk], &self.text[chunk * CHUNK_BYTES..offset])
+    }
+}
+
+fn advance(mut position: Position, mut bytes: &[u8]) -> Position {
+    if let Some(last) = memchr::memrchr(b'\n', bytes) {
+        position =
+            Position { line: position.line + memchr::memchr_iter(b'\n', bytes).count(), column: 1, utf16_column: 1 };
+        bytes = &bytes[last + 1..];
+    }
+    let count = |test: fn(&&u8) -> bool| if bytes.is_ascii() { 0 } else { bytes.iter().filter(test).count() };
+    // A character is one leading byte, and one of four bytes takes two UTF-16 units.
+    let characters = bytes.len() - count(|byte| (0x80..0xc0).contains(*byte));
+    position.column += characters;
+    position.utf16_column += characters + count(|byte| **byte >= 0xf0);
+    position
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_across_chunks() {
+        let text = format!("a\r\n{}🙂x", "é".repeat(1000));
+        assert_eq!(Positions::new(&text).at(text.len() - 1), Position { line: 2, column: 1002, utf16_column: 1003 });
+    }
+}
