@@ -1,5 +1,7 @@
 //! The catalogue. Each lint is a `check` function beside its Markdown page; `docs/contributing.md` says how to add one.
 
+mod common;
+mod eks;
 mod lint;
 
 use ekslint_model::{Deployment, Place, PlacedFinding};

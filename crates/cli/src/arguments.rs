@@ -48,6 +48,20 @@ pub enum Command {
         #[command(flatten)]
         evaluation: Evaluation,
     },
+    /// Rewrite calls of the eks module for a later major version
+    Upgrade {
+        /// The major version to reach
+        #[arg(long, value_name = "MAJOR")]
+        to: u64,
+        /// Change the files, instead of showing a diff
+        #[arg(long)]
+        write: bool,
+        #[arg(default_value = ".", value_name = "DIR")]
+        folder: PathBuf,
+        /// The version of Terraform or OpenTofu that will apply it [default: a pinned one, or the newest allowed]
+        #[arg(long, value_name = "VERSION", value_parser = parse_version)]
+        terraform_version: Option<Version>,
+    },
     /// Print the JSON schema of ekslint.toml or of the JSON report
     Schema {
         #[arg(value_enum, default_value = "settings")]

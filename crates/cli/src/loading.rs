@@ -66,6 +66,7 @@ impl Loader<'_> {
     pub fn deployment(&self, configuration: &Rc<Configuration>, plan: Option<&Plan>) -> Result<Deployment, LoadError> {
         let planned = plan.map(|plan| &plan.deployment);
         let mut deployment = ekslint_eval::evaluate(configuration, planned, &self.folders.repository)?;
+        deployment.outline = ekslint_outline::outline(configuration);
         let differences = plan.map(|plan| differences(configuration, plan)).unwrap_or_default();
         deployment.gaps.extend(differences.into_iter().map(|subject| Gap { kind: GapKind::StalePlan, subject }));
         // Code scanning can show only a committed file.

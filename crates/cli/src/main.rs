@@ -13,6 +13,7 @@ mod loading;
 mod settings;
 mod silence;
 mod subcommands;
+mod upgrade;
 
 use std::process::ExitCode;
 

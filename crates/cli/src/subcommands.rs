@@ -21,6 +21,9 @@ pub fn run(command: &Command) -> Result<Status, Fatal> {
                 .try_for_each(|page| writeln!(out, "{:33} {:8} {}", page.name, level_name(page.level), page.summary))
         }),
         Command::Inspect { folder, evaluation } => inspect(&inputs::real_path(folder), evaluation),
+        Command::Upgrade { to, write, folder, terraform_version } => {
+            crate::upgrade::run(folder, *to, *write, *terraform_version)
+        }
         Command::Schema { document: Document::Settings } => {
             console::print(|out| write_json(&schemars::schema_for!(Settings), out))
         }

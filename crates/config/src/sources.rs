@@ -59,6 +59,14 @@ impl Sources {
         self[span.file].text.get(span.range()).unwrap_or_default()
     }
 
+    /// The whole lines of a span, with the last one's ending, if nothing but a comma shares them.
+    pub fn own_lines(&self, span: Span) -> Option<Span> {
+        let text = &self[span.file].text;
+        let start = text.get(..span.start as usize)?.trim_end_matches([' ', '\t']).strip_suffix('\n')?.len() + 1;
+        let after = text.get(span.end as usize..)?.trim_start_matches([' ', '\t', ',', '\r']).strip_prefix('\n')?;
+        Some(Span::new(span.file, start..text.len() - after.len()))
+    }
+
     pub fn is_users(&self, span: Span) -> bool {
         self[span.file].owner == Owner::User
     }

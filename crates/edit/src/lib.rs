@@ -61,6 +61,11 @@ impl Rewrite {
         Ok(Rewrite { path: path.into(), original: original.into(), text })
     }
 
+    /// For a text that earlier rewrites have made, and so is known to parse.
+    pub fn to(path: &Path, original: String, text: String) -> Rewrite {
+        Rewrite { path: path.into(), original, text }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         for (name, pin) in &configuration.providers {
             deployment
                 .provider_versions
-                .insert(name.clone(), ProviderVersion { major: pin.major(), locked: pin.locked });
+                .insert(name.clone(), ProviderVersion { locked: pin.locked, allowed: pin.allowed.clone() });
         }
         if let Some(plan) = plan {
             self.add_plan(plan, &mut deployment, &mut resources);

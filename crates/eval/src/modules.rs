@@ -5,7 +5,7 @@ use std::rc::Rc;
 use ekslint_config::{Missing, NodeId};
 use ekslint_model::{GapKind, InstanceKey, ModuleId, without_keys};
 use ekslint_syntax::{Block, Expr};
-use ekslint_value::{Hidden, Identity, Reason, Rest, Role, SmolStr, Value};
+use ekslint_value::{Hidden, Reason, Reference, Rest, Role, SmolStr, Type, Value};
 use smol_str::format_smolstr;
 
 use crate::evaluator::Evaluated;
@@ -135,7 +135,7 @@ struct MissingOutputs(SmolStr);
 
 impl Rest for MissingOutputs {
     fn attribute(&self, name: &str) -> Value {
-        let hidden = Hidden { identity: Some(Identity::of((&self.0, name))), ..Hidden::default() };
-        Value::undecided(Reason::Module(self.0.clone()), hidden)
+        let reference = Reference { resource: self.0.clone(), attribute: name.into() };
+        Value::undecided(Reason::Module(self.0.clone()), Hidden::attribute(Type::Dynamic, reference))
     }
 }

@@ -1,4 +1,6 @@
 //! Tables of facts about providers, modules and EKS.
 pub mod kubernetes;
+pub mod modules;
 pub mod provider;
+pub mod upgrade;
 pub mod version;

@@ -6,6 +6,9 @@ use ekslint_value::{Fault, Hidden, MAX_WEIGHT, Number, Origin, Reason, Type, Val
 
 use crate::Host;
 
+/// A hidden list remembers no more of its elements.
+const MAX_MEMBERS: usize = 64;
+
 pub(crate) type Outcome = Result<Value, Fault>;
 
 /// The type of a parameter or of a result.
@@ -153,7 +156,11 @@ impl Call<'_> {
         // Terraform gives up on the type too when it does not know an argument's.
         let has_untyped = self.iter().any(|argument| argument.is_unknown() && argument.ty() == Type::Dynamic);
         let is_typed = ty != Type::Dynamic && !(has_untyped && self.function.needs != Needs::Nothing);
-        self.hidden_as(culprit, if is_typed { Hidden::not_null(ty) } else { Hidden::default() })
+        let mut hidden = if is_typed { Hidden::not_null(ty) } else { Hidden::default() };
+        if matches!(self.function.name, "compact" | "concat" | "distinct" | "setunion") {
+            hidden.members = Some(self.iter().flat_map(Value::members).take(MAX_MEMBERS).collect());
+        }
+        self.hidden_as(culprit, hidden)
     }
 
     pub fn hidden_as(&self, culprit: &Value, hidden: Hidden) -> Value {

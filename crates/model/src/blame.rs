@@ -27,6 +27,7 @@ impl Deployment {
         let span = depends_on
             .or(carrier.map(|(hop, _)| hop.waypoint.span))
             .or(at.end.filter(|&end| self.is_editable(end)))
+            .or(at.caller)
             .or_else(|| self.lineage(at.module).filter_map(|module| module.call).find(|&call| self.is_editable(call)));
         let place = match span.or(at.end.filter(|_| self.plan.is_none())) {
             Some(span) => Place::Source(span),
@@ -39,6 +40,11 @@ impl Deployment {
         let argument = trail.iter().find(|hop| hop.depth == 0).filter(|hop| hop.waypoint.role == Role::Argument);
         let end = argument.filter(|_| is_resource).map(|hop| hop.waypoint.span).or(at.end);
         Blame { place, flow: first_step.into_iter().chain(flow(trail, span)).collect(), end }
+    }
+
+    /// The user's argument or key that carries a value; none if they had no hand in it.
+    pub fn written_at(&self, value: &Value) -> Option<Span> {
+        self.carrier(&value.leading_origin().trail()).map(|hop| hop.waypoint.span)
     }
 
     /// The user's `depends_on` that makes a part of this value unknown, and that part.

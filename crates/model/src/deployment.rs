@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use ekslint_facts::version::{Release, Version};
+use ekslint_facts::version::{Constraint, Release, Version};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Action, Date, Failure, FileId, Gap, Mode, ModuleId, ModuleInstance, Resource, SmolStr, Span, Value};
+use crate::{
+    Action, Date, Failure, FileId, Gap, Mode, ModuleId, ModuleInstance, Outline, Resource, SmolStr, Span, Value,
+};
 
 /// What a deployment was built from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,11 +27,24 @@ pub struct PlanStatus {
     pub is_destroy: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct ProviderVersion {
-    /// None where nothing holds it below the newest.
-    pub major: Option<u64>,
+    /// From the lock file.
     pub locked: Option<Version>,
+    /// What all modules together allow.
+    pub allowed: Constraint,
+}
+
+impl ProviderVersion {
+    /// The major version that `terraform init` selects; none where that is simply the newest.
+    pub fn major(&self) -> Option<u64> {
+        self.locked.map(|version| version.major).or(self.allowed.highest_major())
+    }
+
+    /// Whether `terraform init` selects this version or a later one.
+    pub fn selects_at_least(&self, version: Version) -> bool {
+        self.locked.map_or(self.allowed.upper_bound().is_none_or(|bound| bound > version), |locked| locked >= version)
+    }
 }
 
 /// The resource types that may have instances which the deployment does not list.
@@ -60,6 +75,8 @@ pub struct Deployment {
     pub failures: Vec<Failure>,
     /// What could not be checked.
     pub gaps: Vec<Gap>,
+    /// Empty with a plan alone.
+    pub outline: Outline,
     pub unlisted: Unlisted,
     pub dependencies: Option<Box<dyn Dependencies>>,
     /// The files that a finding may point at.
@@ -85,6 +102,7 @@ impl Deployment {
             modules: vec![ModuleInstance::default()],
             failures: Vec::new(),
             gaps: Vec::new(),
+            outline: Outline::default(),
             unlisted: Unlisted::default(),
             dependencies: None,
             editable_files: FxHashSet::default(),
@@ -148,7 +166,7 @@ impl Deployment {
     }
 
     pub fn provider_version(&self, type_name: &str) -> ProviderVersion {
-        self.provider_versions.get(type_name).copied().unwrap_or_default()
+        self.provider_versions.get(type_name).cloned().unwrap_or_default()
     }
 
     /// A module and its callers, up to the root.

@@ -1,7 +1,7 @@
 //! What a lint reports. It names values and resources, and [`Deployment::place`](crate::Deployment::place) finds the
 //! line.
 
-use crate::{Failure, ModuleId, Resource, SmolStr, Span, Value};
+use crate::{Deployment, Failure, ModuleId, Resource, Site, SmolStr, Span, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Level {
@@ -17,6 +17,8 @@ pub struct At {
     pub(crate) values: Vec<Value>,
     /// Where Terraform meets the fault.
     pub(crate) end: Option<Span>,
+    /// The `module` block to point at, where no module instance says.
+    pub(crate) caller: Option<Span>,
     pub(crate) address: Option<SmolStr>,
     pub(crate) plan_offset: Option<usize>,
     pub(crate) blames_depends_on: bool,
@@ -40,8 +42,8 @@ impl At {
     }
 
     /// The user's `module` block that leads to a module instance.
-    pub fn module(module: ModuleId) -> At {
-        At { module, ..At::default() }
+    pub fn module(deployment: &Deployment, module: ModuleId) -> At {
+        At { module, address: Some(deployment[module].address.clone()), ..At::default() }
     }
 
     /// An exact place in the user's source, in the block with this address.
@@ -57,6 +59,11 @@ impl At {
             address: Some(failure.address.clone()),
             ..At::default()
         }
+    }
+
+    /// A place in any module's source. If that is a third party's, the user's `module` block that leads to it.
+    pub fn site(site: &Site) -> At {
+        At { caller: site.caller, ..At::span(site.span, &site.address) }
     }
 
     /// The plan as a whole.
@@ -84,6 +91,17 @@ pub struct Fix {
     pub is_safe: bool,
     /// Each span's new text, with `\n` for a line ending.
     pub edits: Vec<(Span, String)>,
+}
+
+impl Fix {
+    pub fn safe(description: impl Into<String>, span: Span, text: impl Into<String>) -> Fix {
+        Fix { description: description.into(), is_safe: true, edits: vec![(span, text.into())] }
+    }
+
+    /// Marks a fix that can change live infrastructure.
+    pub fn only_shown(self) -> Fix {
+        Fix { is_safe: false, ..self }
+    }
 }
 
 /// Put a value in any of its texts only through [`Value`]'s `Display`, which hides a sensitive one.

@@ -11,18 +11,22 @@ mod gap;
 mod links;
 mod lookup;
 mod module;
+mod outline;
 mod placed;
 mod resource;
 
 pub use address::{InstanceKey, module_lineage, without_keys};
 pub use deployment::{Basis, Dependencies, Deployment, PlanStatus, ProviderVersion, Unlisted};
 pub use ekslint_syntax::{FileId, Span};
-pub use ekslint_value::{Cause, Hop, Kind, Reference, Role, SmolStr, Value};
+pub use ekslint_value::{Cause, Hop, Identity, Kind, Reference, Role, SmolStr, Value};
 pub use failure::{Failure, FailureKind, When};
 pub use finding::{At, Finding, Fix, Level};
 pub use gap::{Gap, GapKind};
 pub use jiff::civil::Date;
 pub use lookup::Lookup;
 pub use module::{ModuleId, ModuleInstance, Provider};
+pub use outline::{
+    CallSite, Interface, Name, Outline, Package, RepeatedKey, Requirement, Site, UnreadKey, WrittenBlock, WrittenPart,
+};
 pub use placed::{Place, PlacedFinding, Step};
 pub use resource::{Action, Mode, Resource};

@@ -44,6 +44,11 @@ impl Deployment {
         self.find(only(created.iter())?).filter(|target| self.waits_for(from, target) != Some(false))
     }
 
+    /// The same, without the guess that a plan alone calls for.
+    pub fn surely_linked(&self, from: &Resource, value: &Value, type_name: &str) -> Option<&Resource> {
+        self.linked(from, value, type_name).filter(|_| self.basis != Basis::Plan || value.is_known())
+    }
+
     /// The cluster, managed here, that a node group, add-on, access entry or Fargate profile belongs to.
     pub fn cluster_of(&self, resource: &Resource) -> Option<&Resource> {
         self.linked(resource, &resource.attribute("cluster_name"), "aws_eks_cluster")

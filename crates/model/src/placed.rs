@@ -113,7 +113,7 @@ impl Deployment {
             related: related.filter(|(place, _)| *place != blame.place).collect(),
             help: finding.help,
             notes,
-            instances: at.address.into_iter().collect(),
+            instances: at.address.into_iter().filter(|address| !address.is_empty()).collect(),
             fix: finding.fix.filter(is_editable),
             shared_name: finding.shared_name,
         }

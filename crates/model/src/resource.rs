@@ -44,6 +44,8 @@ pub struct Resource {
     pub previous_address: Option<SmolStr>,
     /// The dotted paths of the attributes that force its replacement.
     pub replace_paths: Vec<SmolStr>,
+    /// The dotted paths in its `ignore_changes`, where the source is at hand.
+    pub ignored_paths: Vec<SmolStr>,
     /// The plan's `action_reason`.
     pub action_reason: Option<SmolStr>,
     /// Null for a new resource.
@@ -79,6 +81,29 @@ impl Resource {
     /// Whether the apply creates an object, perhaps in place of another.
     pub fn is_created(&self) -> bool {
         self.action == Action::Create || self.is_replaced()
+    }
+
+    /// Whether the apply sends this attribute to the provider, as a new object's or as a change. A value that is live
+    /// already cannot be one that AWS refuses.
+    pub fn applies(&self, path: &str) -> bool {
+        self.is_created() || (self.action == Action::Update && !self.prior(path).is_same_as(&self.attribute(path)))
+    }
+
+    /// An attribute, if the configuration sets it; null if not. A plan alone tells the two apart only for a constant or
+    /// a new object.
+    pub fn configured(&self, path: &str) -> Value {
+        let argument = self.argument(path);
+        if argument.is_null() || (argument.is_undecided() && !self.is_created()) {
+            argument
+        } else {
+            self.attribute(path)
+        }
+    }
+
+    pub fn ignores_changes_to(&self, path: &str) -> bool {
+        self.ignored_paths
+            .iter()
+            .any(|ignored| ignored == "all" || format!("{path}.").starts_with(&format!("{ignored}.")))
     }
 
     pub fn is_replaced(&self) -> bool {

@@ -32,9 +32,9 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
         deployment.modules[0].inputs.push((name.into(), Value::from_json(&variable.value).sensitive_if(is_sensitive)));
     }
     for block in configuration.provider_config.values() {
-        let major = Constraint::parse(&block.version_constraint).and_then(|allowed| allowed.highest_major());
+        let allowed = Constraint::parse(&block.version_constraint).unwrap_or_default();
         let version = deployment.provider_versions.entry(provider_type(block).into()).or_default();
-        version.major = version.major.into_iter().chain(major).min();
+        version.allowed = allowed.and(&version.allowed);
     }
 
     let blocks = Blocks::new(&configuration, &deployment.modules[0].inputs, text);
@@ -169,6 +169,7 @@ impl Builder<'_> {
             is_deposed: false,
             previous_address: None,
             replace_paths: Vec::new(),
+            ignored_paths: Vec::new(),
             action_reason: None,
             before: Value::null(),
             after: undecided(),

@@ -100,6 +100,8 @@ pub struct Hidden {
     pub identity: Option<Identity>,
     /// The attribute that this value is, unchanged.
     pub reference: Option<Reference>,
+    /// Values that a collection will hold after apply, unless they turn out empty. Terraform does not know this.
+    pub members: Option<Rc<[Value]>>,
 }
 
 impl Hidden {
@@ -142,6 +144,13 @@ impl Value {
             Kind::Unknown(cause, _) => Some(cause),
             _ => None,
         }
+    }
+
+    /// The elements of a list, or those that a hidden one is known to get.
+    pub fn members(&self) -> Vec<Value> {
+        let members = self.hidden().and_then(|hidden| hidden.members.as_deref()).unwrap_or_default();
+        let taken = |member: &Value| member.clone().sensitive_if(self.sensitive);
+        self.items().chain(members.iter().map(taken)).collect()
     }
 
     /// The attribute of another resource that this hidden value is.

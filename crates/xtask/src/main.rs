@@ -1,6 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module with `Args` and `run`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod modules;
 mod providers;
 
 use std::path::{Path, PathBuf};
@@ -10,12 +11,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Write the table of the names in each version of a module
+    Modules(modules::Args),
     /// Write the tables of provider attributes
     Providers(providers::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Modules(args) => modules::run(&args),
         Task::Providers(args) => providers::run(&args),
     }
 }

@@ -1,3 +1,11 @@
-//! What Terraform itself refuses to plan.
+//! Failures of the language itself.
 
-lints! {}
+mod unknowns;
+
+lints! {
+    unknown_for_each: "unknown-for-each", Error, Source;
+    unknown_count: "unknown-count", Error, Source;
+    empty_coalesce: "empty-coalesce", Error, Source;
+    duplicate_object_key: "duplicate-object-key", Warning, Source;
+    legacy_syntax: "legacy-syntax", Error, Source;
+}

@@ -91,6 +91,7 @@ impl Scope<'_> {
             // Terraform drops all that it knew of a value with any unknown part. What it will be stays the same.
             let mut hidden =
                 Hidden { identity: value.identity(), reference: value.reference().cloned(), ..Hidden::default() };
+            hidden.members = Some(value.members()).filter(|members| !members.is_empty()).map(Into::into);
             hidden.bounds.min_characters = value.hidden().map_or(0, |own| own.bounds.min_characters);
             return Ok(unknown.hide_as(hidden).sensitive_if(value.has_sensitive()));
         }

@@ -17,10 +17,10 @@ pub(super) fn join(planned: &Resource, evaluated: Resource, schema: Option<&'sta
     };
     let value = joined(if planned.after.is_null() { &planned.before } else { &planned.after });
     let after = if planned.after.is_null() { Value::null() } else { value.clone() };
-    let Resource { module, arguments, provider, header, .. } = evaluated;
+    let Resource { module, arguments, provider, header, ignored_paths, .. } = evaluated;
     // Terragrunt and its like generate the provider block, so the plan may have one that the source lacks.
     let provider = provider.filter(|provider| provider.header.is_some()).or_else(|| planned.provider.clone());
-    (Resource { module, after, arguments, provider, header, ..planned.clone() }, value)
+    (Resource { module, after, arguments, provider, header, ignored_paths, ..planned.clone() }, value)
 }
 
 #[derive(Debug)]

@@ -12,7 +12,7 @@ use ekslint_config::ResourceName;
 use ekslint_facts::provider;
 use ekslint_model::{Action, Mode, Provider, Resource, without_keys};
 use ekslint_syntax::{Block, Expr};
-use ekslint_value::{Reason, Value};
+use ekslint_value::{Reason, SmolStr, Value};
 
 use crate::evaluator::Evaluated;
 use crate::expansion::{Expansion, Member};
@@ -113,6 +113,7 @@ impl<'s> Scope<'s> {
             is_deposed: false,
             previous_address: None,
             replace_paths: Vec::new(),
+            ignored_paths: ignored_paths(block),
             action_reason: None,
             before: Value::null(),
             after: subject.object(arguments.clone(), schema),
@@ -146,4 +147,14 @@ impl<'s> Scope<'s> {
         });
         !imports.is_empty() && imports.contains(&without_keys(address))
     }
+}
+
+fn ignored_paths(block: &Block) -> Vec<SmolStr> {
+    let path = |entry: &Expr| {
+        let Some((first, steps)) = entry.as_reference() else { return entry.as_str().map(SmolStr::from) };
+        let names = steps.iter().map(|step| step.name().unwrap_or("0"));
+        Some(std::iter::once(first).chain(names).collect::<Vec<_>>().join(".").into())
+    };
+    let written = block.body.blocks_of("lifecycle").filter_map(|rules| rules.body.value("ignore_changes"));
+    written.flat_map(|list| list.elements().iter().chain([list])).filter_map(path).collect()
 }

@@ -14,3 +14,9 @@ resource "helm_release" "versioned" {
   values  = ["a:  1"]
   version = "1.2.3"
 }
+
+# A second chart shows that `version` comes from the chart, and is no default.
+resource "helm_release" "other" {
+  chart = "${path.module}/other"
+  name  = var.text
+}

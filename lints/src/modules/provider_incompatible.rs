@@ -1,0 +1,96 @@
+//! Code that the selected major version of a provider does not accept.
+
+use ekslint_facts::modules::Family;
+use ekslint_facts::provider;
+use ekslint_facts::version::Version;
+use ekslint_model::{At, CallSite, Deployment, Finding, Level, Requirement, Site, WrittenBlock, WrittenPart};
+
+/// What Helm provider 3 turned from blocks into arguments.
+const HELM_NESTED: &[&str] = &["set", "set_list", "set_sensitive", "postrender", "kubernetes", "experiments", "registry"];
+
+/// What modules that are not installed need: the versions from and before, the provider, and its major versions.
+const NEEDS: &[(Family, Version, Version, &str, Majors)] = &[
+    (Family::Eks, Version::new(18, 0, 0), Version::new(21, 0, 0), "aws", Majors::Below(6)),
+    (Family::Eks, Version::new(21, 0, 0), Version::new(22, 0, 0), "aws", Majors::From(6)),
+    (Family::Addons, Version::new(0, 0, 0), Version::new(1, 24, 0), "helm", Majors::Below(3)),
+    (Family::Addons, Version::new(1, 24, 0), Version::new(2, 0, 0), "helm", Majors::From(3)),
+];
+/// From these versions the modules state their upper bounds themselves, so an open range is no risk.
+const FIRST_CAPPED: [(Family, Version); 2] = [(Family::Eks, Version::new(20, 37, 1)), (Family::Addons, Version::new(1, 21, 1))];
+
+#[derive(Clone, Copy)]
+enum Majors {
+    Below(u64),
+    From(u64),
+}
+
+pub fn check(deployment: &Deployment) -> Vec<Finding> {
+    let outline = &deployment.outline;
+    let mut findings: Vec<Finding> = outline.requirements.iter().filter_map(|own| conflict(own, &outline.requirements)).collect();
+    if findings.is_empty() {
+        findings.extend(outline.blocks.iter().flat_map(|block| block.parts.iter().filter_map(|part| in_block(deployment, block, part))));
+    }
+    findings.extend(outline.calls.iter().filter_map(|call| in_table(deployment, call)));
+    findings
+}
+
+/// A lower bound that another module's upper bound rules out.
+fn conflict(own: &Requirement, all: &[Requirement]) -> Option<Finding> {
+    let lowest = own.allowed.lowest()?;
+    let capping = all.iter().find(|other| other.provider == own.provider && other.allowed.upper_bound().is_some_and(|bound| bound <= lowest))?;
+    let (users, other) = if capping.site.caller.is_none() { (capping, own) } else { (own, capping) };
+    let finding = Finding::error(At::site(&users.site), format!("no version of the {} provider is both {lowest} or later and below {}", own.provider, capping.allowed.upper_bound()?))
+        .related(At::site(&other.site), "this needs another version")
+        .help("change the provider's constraint, or the module's version, so that they overlap");
+    Some(finding)
+}
+
+/// An error if the lock file or the constraints rule the needed versions out, and a warning if they only allow that.
+fn finding(deployment: &Deployment, site: &Site, name: &str, needed: Majors, what: &str) -> Option<Finding> {
+    let selected = deployment.provider_version(name);
+    let (level, problem, help) = match needed {
+        Majors::Below(major) => {
+            let first = Version::new(major, 0, 0);
+            let is_certain = selected.locked.or(selected.allowed.lowest()).is_some_and(|least| least >= first);
+            let level = selected.selects_at_least(first).then_some(if is_certain { Level::Error } else { Level::Warning })?;
+            (level, format!("does not work with {name} provider {major} or later"), format!("require version = \"< {major}.0\" of the provider"))
+        }
+        Majors::From(major) if selected.major()? < major => {
+            (Level::Error, format!("needs {name} provider {major} or later"), format!("require version = \">= {major}.0\" of the provider and run `terraform init -upgrade`"))
+        }
+        Majors::From(_) => return None,
+    };
+    let (subject, remedy) = if site.caller.is_some() { ("this module", "change the module's version") } else { (what, "rewrite it for the selected version") };
+    let finding = Finding::new(level, At::site(site), format!("{subject} {problem}")).end_label(what).help(format!("{help}, or {remedy}"));
+    Some(if level == Level::Warning { finding.note("there is no lock file, and the constraints allow the newest provider") } else { finding })
+}
+
+fn in_block(deployment: &Deployment, block: &WrittenBlock, part: &WrittenPart) -> Option<Finding> {
+    let (provider_name, needed, what) = if matches!(block.type_name.as_str(), "helm_release" | "data.helm_template" | "provider.helm") {
+        let is_json = part.is_indirect && !part.is_block;
+        HELM_NESTED.iter().find(|name| **name == part.name && !is_json)?;
+        let (needed, shape) = if part.is_block { (Majors::Below(3), "a block") } else { (Majors::From(3), "an argument") };
+        ("helm", needed, format!("`{}` as {shape}", part.name))
+    } else {
+        let attribute = provider::resource(Some(&block.type_name).filter(|name| name.starts_with("aws_"))?)?.attribute(&part.name)?;
+        let major = deployment.provider_version("aws").major().unwrap_or(u64::MAX);
+        let last = (3..=6).rfind(|&major| attribute.exists_in(major)).filter(|_| !attribute.exists_in(major))?;
+        // The table samples one release of each major, so it is sure only of what a major removed.
+        ("aws", Some(Majors::Below(last + 1)).filter(|_| major > last)?, format!("`{}` in {}", part.name, block.type_name))
+    };
+    finding(deployment, &Site { span: part.span, ..block.site.clone() }, provider_name, needed, &what)
+}
+
+fn in_table(deployment: &Deployment, call: &CallSite) -> Option<Finding> {
+    let edition = call.edition.filter(|edition| !edition.is_submodule)?;
+    let site = Site { span: call.header, address: call.address.clone(), caller: Some(call.header) };
+    if edition.family == Family::Addons && (Version::new(1, 24, 0)..=Version::new(1, 24, 1)).contains(&edition.version) {
+        return Some(Finding::error(At::site(&site), format!("eks-blueprints-addons {} fails with Helm provider 3, which it requires", edition.version)).help("use 1.24.3 or later"));
+    }
+    let row = NEEDS.iter().find(|(family, from, before, ..)| *family == edition.family && (*from..*before).contains(&edition.version));
+    let &(.., name, needed) = row.filter(|_| !call.is_loaded)?;
+    let is_capped = FIRST_CAPPED.iter().any(|&(family, first)| family == edition.family && edition.version >= first);
+    let selected = deployment.provider_version(name);
+    let is_open = matches!(needed, Majors::Below(major) if selected.locked.or(selected.allowed.lowest()).is_none_or(|least| least.major < major));
+    finding(deployment, &site, name, needed, "").filter(|_| !(is_capped && is_open))
+}
