@@ -9,7 +9,7 @@ use ekslint_syntax::JsonKind;
 
 use crate::installed::Manifest;
 use crate::overrides::is_override_name;
-use crate::store::{Entry, Store};
+use crate::store::{Entry, Store, is_encrypted};
 use crate::{
     Call, Configuration, LoadError, Missing, Module, ModuleSource, Node, NodeId, Owner, Snapshot, SourceFile, Sources,
     VariableInput, is_source_name, pins, read_text, variables,
@@ -162,11 +162,12 @@ impl<'a> Loader<'a> {
         let mut entries = visible_to(self.tool, self.store.list(folder, is_source_name)?);
         entries.sort_by_key(|entry| is_override_name(&entry.name));
         for Entry { name, path } in entries {
-            let Some(path) = path else {
-                module.dangling_links.push(folder.join(name));
+            let text = path.as_ref().map(|path| self.store.read(path)).transpose()?;
+            let Some((path, text)) = path.zip(text).filter(|(_, text)| !is_encrypted(text)) else {
+                module.unread_files.push(folder.join(name));
                 continue;
             };
-            let file = SourceFile { text: self.store.read(&path)?, path, owner, comments: Vec::new() };
+            let file = SourceFile { text, path, owner, comments: Vec::new() };
             let (id, body) = self.sources.parse(&name, file, JsonKind::Configuration)?;
             module.files.push(id);
             if is_override_name(&name) { module.apply_overrides(body) } else { module.add(body) }

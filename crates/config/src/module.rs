@@ -29,8 +29,8 @@ pub struct Module {
     pub other_blocks: Vec<Block>,
     /// Names declared twice. Terraform refuses them, so neither declaration can be trusted.
     pub repeated: Vec<(String, Span)>,
-    /// Source files that are symbolic links to nothing.
-    pub dangling_links: Vec<PathBuf>,
+    /// Source files that are encrypted, or are symbolic links to nothing.
+    pub unread_files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

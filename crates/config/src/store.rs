@@ -87,6 +87,11 @@ pub fn read_text(path: &Path) -> Result<String, LoadError> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path).map_err(unreadable)?).0.into_owned())
 }
 
+/// Whether a file is one that git-crypt has not unlocked, as in a fresh clone.
+pub(crate) fn is_encrypted(text: &str) -> bool {
+    text.starts_with("\0GITCRYPT\0")
+}
+
 /// Whether Terraform or OpenTofu loads a file of this name. They skip hidden files and editors' leftovers.
 pub fn is_source_name(name: &str) -> bool {
     let name = name.strip_suffix(".json").unwrap_or(name);

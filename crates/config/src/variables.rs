@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ekslint_syntax::{Attribute, Block, Body, Expr, ExprKind, JsonKind, Span, parse_expression};
 
-use crate::store::Store;
+use crate::store::{Store, is_encrypted};
 use crate::{LoadError, Module, Named, Options, Owner, SourceFile, Sources, is_source_name, read_text};
 
 /// How far below a root its variable files are looked for, as in `envs/prod/eu/main.tfvars`.
@@ -22,6 +22,8 @@ pub enum RootValue {
     Given(Attribute),
     /// The default is probably not what is deployed, since this variable file sets it and was not loaded.
     SetIn(PathBuf),
+    /// A variable file that Terraform loads is encrypted, and may set it.
+    Encrypted,
     FromTerragrunt,
     FromCaller,
 }
@@ -74,6 +76,10 @@ struct Values<'a> {
 
 impl Values<'_> {
     fn load(&mut self, path: &Path) -> Result<(), LoadError> {
+        if is_encrypted(&read_text(path)?) {
+            self.given.extend(self.root.variables.keys().map(|name| (name.clone(), RootValue::Encrypted)));
+            return Ok(());
+        }
         let body = read_values(path, self.sources)?;
         if let Some(block) = body.blocks.first() {
             return Err(self.sources.error(block.header, "a variable file holds `name = value` lines, not blocks"));

@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         deployment.failures = self.failures.take();
         deployment.gaps = self.gaps.take().into_iter().collect();
         deployment.unlisted = self.unlisted.take();
-        deployment.unlisted.any_type |= configuration.nodes.iter().any(|node| !node.module.dangling_links.is_empty());
+        deployment.unlisted.any_type |= configuration.nodes.iter().any(|node| !node.module.unread_files.is_empty());
         deployment.secret_spans = self.secret_spans.take();
         deployment.looks_deployed = configuration.looks_deployed && plan.is_none();
         let users_files = configuration.sources.iter().filter(|(_, file)| file.owner == Owner::User);
@@ -53,7 +53,7 @@ impl Evaluator<'_> {
     }
 
     fn note_unreadable(&self, module: &Module) {
-        for link in &module.dangling_links {
+        for link in &module.unread_files {
             self.add_gap(GapKind::UnreadFile, link.file_name().unwrap_or_default().display());
         }
         for (name, span) in &module.repeated {

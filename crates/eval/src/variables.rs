@@ -99,6 +99,7 @@ impl Scope<'_> {
             }
             _ if self.evaluator.setting.inputs.iter().any(|(planned, _)| planned == name) => return None,
             RootValue::SetIn(_) => GapKind::VariableInUnloadedFile,
+            RootValue::Encrypted => GapKind::EncryptedFile,
             RootValue::FromTerragrunt => GapKind::TerragruntInput,
             RootValue::FromCaller => GapKind::UncalledModule,
         };

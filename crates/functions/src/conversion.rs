@@ -29,7 +29,7 @@ fn to(call: &Call, ty: Type) -> Outcome {
     Ok(match (converted.hidden(), call[0].is_unknown()) {
         (Some(hidden), true) => {
             let bounds = ekslint_value::Bounds { min_characters: hidden.bounds.min_characters, ..Default::default() };
-            converted.hide_as(ekslint_value::Hidden { bounds, ..hidden.clone() })
+            converted.hide_as(ekslint_value::Hidden { bounds, ty, ..hidden.clone() })
         }
         _ => converted,
     })

@@ -19,6 +19,10 @@ fn format(call: &Call, arguments: &[Value]) -> Outcome {
         hidden.bounds.prefix = ekslint_value::certain_prefix(call.text(0).split('%').next().unwrap_or_default());
         return Ok(Value::hidden_result("format", arguments, &culprit, hidden));
     }
+    // Some releases leave the result unknown for a null of no type.
+    if arguments.iter().any(|argument| argument.is_null() && argument.ty() == Type::Dynamic) {
+        return call.unpredictable();
+    }
     match render(call.text(0), &arguments[1..])? {
         Some(text) => Ok(Value::string(text).computed_from(arguments)),
         None => call.unpredictable(),

@@ -4,7 +4,9 @@ use ekslint_value::{Fault, Form, Hidden, Kind, Type, Value, unify};
 use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::signature::Sort::{Any, AnyOrNull, Flag, Flags, List, Numeric, Texts};
+use crate::signature::Sort::{
+    Any, AnyOrNull, Element, Elements, Flag, Flags, List, Numeric, Ordered, Same, Sequence, Texts,
+};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
@@ -12,20 +14,20 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("coalesce", &[AnyOrNull], Any, coalesce).then(AnyOrNull).sees_hidden(),
     function("coalescelist", &[AnyOrNull], Any, coalesce_list).then(AnyOrNull).sees_hidden(),
     function("compact", &[Texts], Texts, compact).sees_hidden(),
-    function("concat", &[Any], Any, concat).then(Any).shallow(),
+    function("concat", &[Ordered], Same, concat).then(Ordered).shallow(),
     function("contains", &[Any, AnyOrNull], Flag, contains).sees_hidden(),
     function("distinct", &[List], List, distinct).sees_hidden(),
-    function("element", &[Any, Numeric], Any, element).shallow(),
-    function("flatten", &[Any], Any, flatten).shallow(),
+    function("element", &[Ordered, Numeric], Element, element).shallow(),
+    function("flatten", &[Sequence], Any, flatten).shallow(),
     function("index", &[Any, Any], Numeric, index).shallow(),
-    function("one", &[Any], Any, one).shallow(),
-    function("reverse", &[Any], Any, reverse).shallow(),
-    function("slice", &[Any, Numeric, Numeric], Any, slice).sees_hidden(),
+    function("one", &[Sequence], Element, one).shallow(),
+    function("reverse", &[Sequence], Elements, reverse).shallow(),
+    function("slice", &[Ordered, Numeric, Numeric], Any, slice).sees_hidden(),
     function("chunklist", &[List, Numeric], List, chunk).shallow(),
     function("sort", &[Texts], Texts, sort).shallow(),
     function("alltrue", &[Flags], Flag, |call| find_flag(call, false)).shallow(),
     function("anytrue", &[Flags], Flag, |call| find_flag(call, true)).shallow(),
-    function("matchkeys", &[List, List, List], List, match_keys),
+    function("matchkeys", &[List, List, List], List, match_keys).sees_hidden(),
     // Removed in Terraform 0.15.
     function("list", &[], Any, |call| Value::tuple(call.to_vec()).convert(&Type::list(Type::Dynamic)))
         .then(AnyOrNull)
@@ -111,11 +113,18 @@ fn coalesce(call: &Call) -> Outcome {
 }
 
 fn coalesce_list(call: &Call) -> Outcome {
+    if !call
+        .iter()
+        .take_while(|argument| argument.is_known())
+        .all(|argument| argument.is_null() || Ordered.admits(argument))
+    {
+        return invalid("coalescelist needs lists");
+    }
     for argument in call.iter() {
         if !argument.is_known() {
             return Ok(call.hidden(argument, Type::Dynamic));
         }
-        if !argument.is_null() && ordered_form(argument).map(|_| argument.items().len())? > 0 {
+        if argument.items().len() > 0 {
             return Ok(argument.clone());
         }
     }
@@ -143,13 +152,17 @@ fn concat(call: &Call) -> Outcome {
 }
 
 fn contains(call: &Call) -> Outcome {
+    if call[1].is_null() {
+        // Releases differ on whether that is an error.
+        return call.unpredictable();
+    }
     if !call[0].is_known() {
         return Ok(call.hidden(&call[0], Type::Bool));
     }
-    form(&call[0])?;
-    if call[1].is_unknown() || (call[1].is_null() && call[1].ty() == Type::Dynamic) {
-        return if call[1].is_null() { call.unpredictable() } else { Ok(call.hidden(&call[1], Type::Bool)) };
+    if call[1].is_unknown() {
+        return Ok(call.hidden(&call[1], Type::Bool));
     }
+    form(&call[0])?;
     let mut culprits = Vec::new();
     for item in call[0].items() {
         match call[1].equals(&item, call.host.release().refines_unknowns()) {
@@ -243,7 +256,16 @@ fn slice(call: &Call) -> Outcome {
         return call.assembled(Value::list(ty.clone(), (start..end).map(item).collect()));
     }
     if let Some(culprit) = outermost_hidden(call) {
-        return Ok(call.hidden(&culprit, Type::Dynamic));
+        if call[0].ty() == Type::Dynamic {
+            return Ok(call.hidden(&culprit, Type::Dynamic));
+        }
+        let is_unfit =
+            |position: usize| call[position].is_known() && !call.whole(position).is_ok_and(|index| index >= 0);
+        let length = call[0].as_sequence().map(|list| list.items.len() as i64);
+        if is_unfit(1) || is_unfit(2) || call[2].as_i64().zip(length).is_some_and(|(end, length)| end > length) {
+            return invalid("a slice lies outside its list");
+        }
+        return Ok(call.hidden(&culprit, Some(call[0].ty()).filter(|ty| ty.element().is_some()).unwrap_or_default()));
     }
     let (form, start, end) = (ordered_form(&call[0])?, call.whole(1)?, call.whole(2)?);
     if start < 0 || start > end || end > call[0].items().len() as i64 {
@@ -299,10 +321,19 @@ fn find_flag(call: &Call, wanted: bool) -> Outcome {
 }
 
 fn match_keys(call: &Call) -> Outcome {
-    let ty = unify(&[call[1].ty(), call[2].ty()]).filter(|_| call[0].items().len() == call[1].items().len());
-    let Some(ty) = ty else { return invalid("the lists of matchkeys do not agree") };
+    let ty = unify(&[call[1].ty(), call[2].ty()]);
+    let culprit = outermost_hidden(call);
+    let Some(ty) = ty.filter(|_| culprit.is_some() || call[0].items().len() == call[1].items().len()) else {
+        return invalid("the lists of matchkeys do not agree");
+    };
+    if let Some(culprit) = culprit {
+        return Ok(call.hidden(&culprit, call[0].ty()));
+    }
+    if hidden_part(call).is_some() {
+        return call.unpredictable();
+    }
     let wanted: FxHashSet<_> = call[2].convert(&ty)?.items().map(|key| key.identity()).collect();
     let keys = call[1].convert(&ty)?;
     let matched = call[0].items().zip(keys.items()).filter(|(_, key)| wanted.contains(&key.identity()));
-    Ok(Value::sequence(form(&call[0])?, matched.map(|(value, _)| value).collect()))
+    Ok(Value::sequence(form(&call[0])?, matched.map(|(value, _)| value).collect()).computed_from(call))
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use ekslint_value::{Fault, Hidden, Mapping, SmolStr, Type, Value};
 
-use crate::signature::Sort::{Any, AnyOrNull, Text, Texts};
+use crate::signature::Sort::{self, Any, AnyOrNull, Elements, Ordered, Text, Texts, TextsByKey};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden, strings};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    function("keys", &[Any], Any, keys).sees_hidden(),
-    function("values", &[Any], Any, values).shallow(),
-    function("lookup", &[Any, Text], Any, lookup).then(AnyOrNull).sees_hidden(),
+    function("keys", &[Sort::Mapping], Any, keys).sees_hidden(),
+    function("values", &[Sort::Mapping], Elements, values).shallow(),
+    function("lookup", &[Sort::Mapping, Text], Any, lookup).then(AnyOrNull).sees_hidden(),
     function("merge", &[], Any, merge).then(AnyOrNull).sees_hidden(),
-    function("zipmap", &[Texts, Any], Any, |call| zip(call, &call[0], &call[1])).shallow(),
-    function("transpose", &[Any], Any, transpose),
+    function("zipmap", &[Texts, Ordered], Any, |call| zip(call, &call[0], &call[1])).shallow(),
+    function("transpose", &[TextsByKey], TextsByKey, transpose),
     // Removed in Terraform 0.15.
     function("map", &[], Any, pairs).then(AnyOrNull).sees_hidden(),
 ];
@@ -65,6 +65,7 @@ fn lookup(call: &Call) -> Outcome {
     let culprit = outermost_hidden(&call[..2]).or_else(|| call[0].find_unknown().filter(|_| is_early));
     if let Some(culprit) = culprit {
         let element = if let Type::Map(element) = call[0].ty() { Type::clone(&element) } else { Type::Dynamic };
+        call.get(2).map(|default| default.convert(&element)).transpose()?;
         return Ok(call.hidden_as(&culprit, Hidden::of(element)));
     }
     let element = mapping(&call[0])?.element.as_ref().unwrap_or(&Type::Dynamic);
@@ -74,6 +75,11 @@ fn lookup(call: &Call) -> Outcome {
 }
 
 fn merge(call: &Call) -> Outcome {
+    let is_fit =
+        |argument: &Value| Sort::Mapping.admits(argument) || (argument.is_null() && !argument.ty().is_primitive());
+    if !call.iter().take_while(|argument| argument.is_known() || argument.ty() != Type::Dynamic).all(is_fit) {
+        return invalid("merge needs maps or objects");
+    }
     if let Some(culprit) = outermost_hidden(call) {
         let ty = call[0].ty();
         let is_one_type = call.iter().all(|argument| argument.ty() == ty) && matches!(ty, Type::Map(_));
@@ -96,7 +102,7 @@ fn merge(call: &Call) -> Outcome {
 
 fn zip(call: &Call, keys: &Value, values: &Value) -> Outcome {
     if let Some(culprit) = hidden_part(std::slice::from_ref(keys)) {
-        return Ok(call.hidden(&culprit, Type::Dynamic));
+        return Ok(call.hidden(&culprit, values.ty().element().cloned().map(Type::map).unwrap_or_default()));
     }
     let names = keys.items().map(|key| key.as_str().map(SmolStr::from)).collect::<Option<Vec<_>>>();
     let fits = |names: &Vec<_>| values.as_sequence().is_some_and(|list| list.items.len() == names.len());
@@ -115,7 +121,7 @@ fn pairs(call: &Call) -> Outcome {
 fn transpose(call: &Call) -> Outcome {
     let lists = Type::list(Type::String);
     let mut transposed: BTreeMap<SmolStr, Vec<SmolStr>> = BTreeMap::new();
-    for (key, list) in call[0].convert(&Type::map(lists.clone()))?.entries() {
+    for (key, list) in call[0].entries() {
         if list.is_null() || list.items().any(|item| item.is_null()) {
             return invalid("transpose cannot take null");
         }

@@ -4,7 +4,7 @@ use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 use ekslint_value::{Number, Type, Value};
 
-use crate::signature::Sort::{Any, List, Numeric};
+use crate::signature::Sort::{Any, List, Numeric, OnlyText};
 use crate::signature::{Call, Function, Outcome, function, invalid};
 
 /// Terraform's own limit.
@@ -19,7 +19,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("min", &[Numeric], Numeric, |call| Ok(Value::number(numbers(call).min()))).then(Numeric),
     function("log", &[Numeric, Numeric], Numeric, |call| inexact(call, |x, base| x.ln() / base.ln())),
     function("pow", &[Numeric, Numeric], Numeric, |call| inexact(call, f64::powf)),
-    function("parseint", &[Any, Numeric], Numeric, parse_int),
+    function("parseint", &[OnlyText, Numeric], Numeric, parse_int),
     function("sum", &[Any], Any, sum),
     function("range", &[Numeric], List, range).then(Numeric),
 ];

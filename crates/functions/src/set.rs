@@ -3,14 +3,14 @@
 use ekslint_value::{Form, Identity, Type, Value, unify};
 use rustc_hash::FxHashSet;
 
-use crate::signature::Sort::{Any, Set};
+use crate::signature::Sort::{List, Same, Sequence, Set};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    function("setunion", &[Set], Set, union).then(Set).shallow(),
-    function("setintersection", &[Set], Set, |call| keep_by_membership(call, true)).then(Set),
-    function("setsubtract", &[Set, Set], Set, |call| keep_by_membership(call, false)),
-    function("setproduct", &[Any, Any], Any, product).then(Any).shallow(),
+    function("setunion", &[Set], Same, union).then(Set).shallow(),
+    function("setintersection", &[Set], Same, |call| keep_by_membership(call, true)).then(Set),
+    function("setsubtract", &[Set, Set], Same, |call| keep_by_membership(call, false)),
+    function("setproduct", &[Sequence, Sequence], List, product).then(Sequence).shallow(),
 ];
 
 fn common_type(call: &Call) -> Result<Type, ekslint_value::Fault> {

@@ -18,18 +18,69 @@ pub(crate) enum Sort {
     /// The only sort that takes null.
     AnyOrNull,
     Text,
+    /// A string, with no conversion.
+    OnlyText,
     Numeric,
     Flag,
     Texts,
     Flags,
     List,
     Set,
+    /// A list, tuple or set, as it is.
+    Sequence,
+    /// A list or tuple, as it is.
+    Ordered,
+    /// A map or object, as it is.
+    Mapping,
+    TextsByKey,
+    /// For a result: the type of the first argument, if that is a list or set.
+    Same,
+    /// For a result: the type of the first argument's elements.
+    Element,
+    /// For a result: a list of those.
+    Elements,
 }
 
 impl Sort {
+    /// Whether a value has the outer shape that is needed, as far as its type is known.
+    pub fn admits(self, value: &Value) -> bool {
+        let (is_ordered, is_set, is_mapping) = match value.hidden().map(|hidden| &hidden.ty) {
+            Some(ty) if *ty == Type::Dynamic || value.is_undecided() => return true,
+            Some(ty) => (
+                matches!(ty, Type::List(_) | Type::Tuple(_)),
+                matches!(ty, Type::Set(_)),
+                matches!(ty, Type::Map(_) | Type::Object(_)),
+            ),
+            None => (value.as_sequence().is_some() && !value.is_set(), value.is_set(), value.as_mapping().is_some()),
+        };
+        match self {
+            Sort::Sequence => is_ordered || is_set,
+            Sort::Ordered => is_ordered,
+            Sort::Mapping => is_mapping,
+            Sort::OnlyText => value.ty() == Type::String,
+            _ => true,
+        }
+    }
+
+    fn of_result(self, arguments: &[Value]) -> Type {
+        let first = || arguments.first().map(Value::ty).unwrap_or_default();
+        match self {
+            Sort::Same => {
+                let lists: Vec<Type> = arguments.iter().map(Value::ty).filter(|ty| *ty != Type::Number).collect();
+                let are_lists = lists.iter().all(|ty| ty.element().is_some());
+                ekslint_value::unify(&lists).filter(|_| are_lists).unwrap_or_default()
+            }
+            Sort::Element => first().element().cloned().unwrap_or_default(),
+            Sort::Elements => first().element().cloned().map(Type::list).unwrap_or_default(),
+            _ => self.ty(),
+        }
+    }
+
     fn ty(self) -> Type {
         match self {
-            Sort::Any | Sort::AnyOrNull => Type::Dynamic,
+            Sort::Any | Sort::AnyOrNull | Sort::Sequence | Sort::Ordered | Sort::Mapping => Type::Dynamic,
+            Sort::OnlyText | Sort::Same | Sort::Element | Sort::Elements => Type::Dynamic,
+            Sort::TextsByKey => Type::map(Type::list(Type::String)),
             Sort::Text => Type::String,
             Sort::Numeric => Type::Number,
             Sort::Flag => Type::Bool,
@@ -89,13 +140,23 @@ impl Function {
         if arguments.len() < self.parameters.len() {
             return Err(Fault::invalid("a function has too few arguments"));
         }
+        let mut follows_untyped = false;
         for (position, argument) in arguments.iter_mut().enumerate() {
             let sort = self.parameters.get(position).copied().or(self.repeated);
             let sort = sort.ok_or(Fault::invalid("a function has too many arguments"))?;
-            if argument.is_null() && sort != Sort::AnyOrNull {
+            if argument.is_null() && sort != Sort::AnyOrNull && !follows_untyped {
                 return Err(Fault::invalid("a function's argument is null"));
             }
-            if !matches!(sort, Sort::Any | Sort::AnyOrNull) {
+            // Terraform checks no further once it meets a collection whose type it does not know.
+            let is_fit = follows_untyped || sort.admits(argument);
+            follows_untyped |= argument.is_unknown()
+                && argument.ty() == Type::Dynamic
+                && sort.ty() == Type::Dynamic
+                && self.needs != Needs::Nothing;
+            if !is_fit {
+                return Err(Fault::invalid("a function's argument is the wrong kind of collection"));
+            }
+            if sort.ty() != Type::Dynamic {
                 *argument = argument.convert(&sort.ty())?;
             }
         }
@@ -106,7 +167,10 @@ impl Function {
             Needs::Nothing => None,
         };
         match (culprit, self.needs) {
-            (Some(culprit), _) => Ok(call.hidden(&culprit, self.result.ty())),
+            (Some(culprit), _) if self.result == Sort::Element => {
+                Ok(call.hidden_as(&culprit, Hidden::of(self.result.of_result(&call))))
+            }
+            (Some(culprit), _) => Ok(call.hidden(&culprit, self.result.of_result(&call))),
             (None, Needs::Everything) => Ok((self.body)(&call)?.computed_from(&arguments)),
             (None, _) => (self.body)(&call),
         }

@@ -48,6 +48,7 @@ fn starts_with(call: &Call) -> Outcome {
     let answer = match (call[0].hidden(), call[1].as_str()) {
         (None, Some(wanted)) => Some(call.text(0).starts_with(wanted)),
         (Some(hidden), Some(wanted)) if uses_bounds && hidden.bounds.prefix.starts_with(wanted) => Some(true),
+        (Some(hidden), Some(wanted)) if uses_bounds && hidden.bounds.prefix.len() >= wanted.len() => Some(false),
         (Some(hidden), Some(_)) if uses_bounds && hidden.bounds.is_vague => return call.unpredictable(),
         _ => None,
     };

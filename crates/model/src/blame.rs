@@ -20,7 +20,12 @@ impl Deployment {
             None => at.values.iter().map(|value| value.leading_origin().trail()).collect(),
         };
         let carriers = trails.iter().filter_map(|trail| Some((self.carrier(trail)?, trail)));
-        let carrier = carriers.min_by_key(|(hop, _)| hop.depth);
+        // In the user's own code, the failing line says more than a default or a local that leads to it.
+        let is_better_than_end = |hop: &Hop| {
+            matches!(hop.waypoint.role, Role::Argument | Role::Key | Role::Assignment)
+                || !at.end.is_some_and(|end| self.is_editable(end))
+        };
+        let carrier = carriers.filter(|(hop, _)| is_better_than_end(hop)).min_by_key(|(hop, _)| hop.depth);
         let trail = carrier.map(|(_, trail)| trail).or(trails.first()).map_or(&[][..], Vec::as_slice);
 
         let depends_on = depends_on.map(|(span, _)| span);

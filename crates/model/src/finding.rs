@@ -148,6 +148,14 @@ impl Finding {
         Finding::new(Level::Warning, at, message)
     }
 
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn at_most_warning(self) -> Finding {
+        Finding { level: Level::Warning, ..self }
+    }
+
     /// A few words under the user's line.
     pub fn label(self, text: impl Into<String>) -> Finding {
         Finding { label: text.into(), ..self }

@@ -32,7 +32,7 @@ pub(crate) fn sites(configuration: &Configuration, node: NodeId) -> Vec<CallSite
         let installed = called.and_then(|called| called.version);
         let edition = edition(call, installed);
         // A module with a file that is generated later may have more names.
-        let loaded = called.filter(|called| called.module.dangling_links.is_empty()).map(|called| Interface {
+        let loaded = called.filter(|called| called.module.unread_files.is_empty()).map(|called| Interface {
             inputs: called.module.variables.keys().cloned().collect(),
             outputs: called.module.outputs.keys().cloned().collect(),
             may_have_more: false,

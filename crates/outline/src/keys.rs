@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
             .values()
             .flat_map(|variable| &variable.body.blocks)
             .for_each(|rule| flow.block(&rule.body, &|_| Demand::whole()));
-        let read = flow.finish().filter(|_| module.dangling_links.is_empty());
+        let read = flow.finish().filter(|_| module.unread_files.is_empty());
         self.is_past_limit |= read.is_none() && !module.is_third_party;
         let read = read.unwrap_or_else(|| vec![Demand::whole(); module.variables.len()]);
 

@@ -12,6 +12,7 @@ mod markdown;
 mod positions;
 mod report;
 mod sarif;
+mod snippets;
 mod summary;
 mod terminal;
 mod text;

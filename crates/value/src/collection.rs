@@ -194,7 +194,7 @@ impl Value {
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {
-        self.entry(key).or_else(|| Some(self.take(&self.rest()?.attribute(key), false)))
+        self.entry(key).or_else(|| Some(self.take(&self.rest()?.attribute(key), true)))
     }
 
     /// The elements or entries that pass `test`.

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Form, Hidden, Identity, Kind, Type, Value};
+use crate::{Form, Hidden, Identity, Kind, Number, Type, Value};
 
 impl Value {
     /// Terraform's `==`. The error is the hidden part that leaves it open. `refines` says whether Terraform uses the
@@ -114,7 +114,11 @@ fn hidden_equals(value: &Value, hidden: &Hidden, other: &Value, uses_bounds: boo
         Kind::Null(_) => bounds.not_null,
         Kind::String(text) if value.is_undecided() && text.chars().count() < bounds.min_characters => true,
         Kind::String(text) => !text.starts_with(bounds.prefix.as_str()),
-        Kind::Number(number) => number.as_i64().is_some_and(is_outside),
+        Kind::Number(number) => {
+            let is_beyond =
+                |bound: Option<i64>, side| bound.is_some_and(|bound| number.cmp(&Number::Small(bound)) == side);
+            is_beyond(bounds.min, Ordering::Less) || is_beyond(bounds.max, Ordering::Greater)
+        }
         Kind::Sequence(sequence) => other.unsettled_member().is_none() && is_outside(sequence.items.len() as i64),
         _ => false,
     };
@@ -124,9 +128,14 @@ fn hidden_equals(value: &Value, hidden: &Hidden, other: &Value, uses_bounds: boo
         && !hidden.ty.has_dynamic()
         && !other_type.has_dynamic()
         && hidden.ty != other_type;
+    // Terraform may know a collection's type where ekslint knows only its outer layer.
+    let is_partial = |ty: &Type| ty.has_dynamic() && *ty != Type::Dynamic;
+    let is_loosely_typed = other.is_known()
+        && !other.is_null()
+        && (is_partial(&hidden.ty) || (is_partial(&other_type) && hidden.ty != Type::Dynamic));
     if (uses_bounds && is_ruled_out) || is_other_type {
         Ok(false)
-    } else if value.is_unknown() && ((uses_bounds && bounds.is_vague) || other.has_undecided()) {
+    } else if value.is_unknown() && ((uses_bounds && bounds.is_vague) || other.has_undecided() || is_loosely_typed) {
         Err(Value::null().hide_as(Hidden::of(Type::Bool)))
     } else {
         Err(value.clone())

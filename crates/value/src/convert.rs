@@ -138,13 +138,17 @@ fn convert_hidden(value: &Value, hidden: &Hidden, target: &Type) -> Value {
     value.hide_as(Hidden { ty, bounds, ..hidden.clone() })
 }
 
-/// Whether some value of type `from` converts to `to`, judging by the outermost layer.
+/// Whether some value of type `from` may convert to `to`.
 fn may_convert(from: &Type, to: &Type) -> bool {
     match (from, to) {
+        (Type::List(from) | Type::Set(from), Type::List(to) | Type::Set(to)) | (Type::Map(from), Type::Map(to)) => {
+            may_convert(from, to)
+        }
         (Type::Dynamic, _)
+        | (_, Type::Dynamic)
         | (Type::Number | Type::Bool, Type::String)
         | (Type::String, Type::Number | Type::Bool)
-        | (Type::Tuple(_) | Type::List(_) | Type::Set(_), Type::List(_) | Type::Set(_))
+        | (Type::Tuple(_), Type::List(_) | Type::Set(_))
         | (Type::Object(_) | Type::Map(_), Type::Object(_) | Type::Map(_)) => true,
         _ => discriminant(from) == discriminant(to),
     }

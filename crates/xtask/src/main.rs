@@ -1,6 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module with `Args` and `run`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod differential;
 mod modules;
 mod providers;
 
@@ -11,6 +12,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Compare the evaluator with a real Terraform on generated expressions
+    Differential(differential::Args),
     /// Write the table of the names in each version of a module
     Modules(modules::Args),
     /// Write the tables of provider attributes
@@ -19,6 +22,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Differential(args) => differential::run(&args),
         Task::Modules(args) => modules::run(&args),
         Task::Providers(args) => providers::run(&args),
     }

@@ -3,7 +3,7 @@
 use ekslint_facts::modules::Family;
 use ekslint_facts::provider;
 use ekslint_facts::version::Version;
-use ekslint_model::{At, CallSite, Deployment, Finding, Level, Requirement, Site, WrittenBlock, WrittenPart};
+use ekslint_model::{At, CallSite, Deployment, Finding, Gap, GapKind, Level, Package, Requirement, Site, WrittenBlock, WrittenPart};
 
 /// What Helm provider 3 turned from blocks into arguments.
 const HELM_NESTED: &[&str] = &["set", "set_list", "set_sensitive", "postrender", "kubernetes", "experiments", "registry"];
@@ -27,8 +27,14 @@ enum Majors {
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let outline = &deployment.outline;
     let mut findings: Vec<Finding> = outline.requirements.iter().filter_map(|own| conflict(own, &outline.requirements)).collect();
-    if findings.is_empty() {
-        findings.extend(outline.blocks.iter().flat_map(|block| block.parts.iter().filter_map(|part| in_block(deployment, block, part))));
+    let parts = outline.blocks.iter().filter(|_| findings.is_empty()).flat_map(|block| block.parts.iter().map(move |part| (block, part)));
+    // One constraint mends every warning about a provider, so the first stands for them all.
+    let mut warned = rustc_hash::FxHashSet::default();
+    let in_blocks: Vec<_> = parts.filter_map(|(block, part)| Some((block, in_block(deployment, block, part)?))).collect();
+    for (block, finding) in in_blocks {
+        if finding.level() == Level::Error || warned.insert((block.type_name.starts_with("aws_"), block.site.caller)) {
+            findings.push(finding);
+        }
     }
     findings.extend(outline.calls.iter().filter_map(|call| in_table(deployment, call)));
     findings
@@ -53,6 +59,9 @@ fn finding(deployment: &Deployment, site: &Site, name: &str, needed: Majors, wha
             let first = Version::new(major, 0, 0);
             let is_certain = selected.locked.or(selected.allowed.lowest()).is_some_and(|least| least >= first);
             let level = selected.selects_at_least(first).then_some(if is_certain { Level::Error } else { Level::Warning })?;
+            // The root's own constraint may be in a file that is not here.
+            let is_partial = |gap: &Gap| matches!(gap.kind, GapKind::TerragruntInput | GapKind::UncalledModule | GapKind::Undeclared);
+            (is_certain || !deployment.gaps.iter().any(is_partial)).then_some(())?;
             (level, format!("does not work with {name} provider {major} or later"), format!("require version = \"< {major}.0\" of the provider"))
         }
         Majors::From(major) if selected.major()? < major => {
@@ -88,9 +97,15 @@ fn in_table(deployment: &Deployment, call: &CallSite) -> Option<Finding> {
         return Some(Finding::error(At::site(&site), format!("eks-blueprints-addons {} fails with Helm provider 3, which it requires", edition.version)).help("use 1.24.3 or later"));
     }
     let row = NEEDS.iter().find(|(family, from, before, ..)| *family == edition.family && (*from..*before).contains(&edition.version));
-    let &(.., name, needed) = row.filter(|_| !call.is_loaded)?;
+    let &(_, from, _, name, needed) = row.filter(|_| !call.is_loaded)?;
     let is_capped = FIRST_CAPPED.iter().any(|&(family, first)| family == edition.family && edition.version >= first);
     let selected = deployment.provider_version(name);
     let is_open = matches!(needed, Majors::Below(major) if selected.locked.or(selected.allowed.lowest()).is_none_or(|least| least.major < major));
-    finding(deployment, &site, name, needed, "").filter(|_| !(is_capped && is_open))
+    let finding = finding(deployment, &site, name, needed, "").filter(|_| !(is_capped && is_open))?;
+    let lowest = call.version.as_ref().and_then(|(_, allowed)| allowed.as_ref()?.lowest());
+    // An older version that the call also allows may be the one in use.
+    Some(match lowest.is_none_or(|lowest| lowest < from) && call.package == Package::Registry {
+        true => finding.at_most_warning().note(format!("a fresh `terraform init` selects version {} of the module", edition.version)),
+        false => finding,
+    })
 }

@@ -18,7 +18,7 @@ fn findings(deployment: &Deployment, group: &Resource) -> Vec<Finding> {
     let own = |path| group.configured(path);
     let access = own("remote_access");
     refuse(access.item(0).unwrap_or(access), true, "`remote_access` beside a launch template", "set key_name and the security groups in the launch template instead");
-    refuse(own("disk_size"), true, "`disk_size` beside a launch template", "size the volume in the launch template's block_device_mappings instead");
+    refuse(own("disk_size"), own("disk_size").as_i64().is_some_and(|size| size > 0), "`disk_size` beside a launch template", "size the volume in the launch template's block_device_mappings instead");
     let Some(template) = eks::launch_template(deployment, group) else { return findings };
 
     let inside = |path| template.attribute(path);

@@ -9,7 +9,7 @@ use crate::evaluator::{Evaluated, Stop};
 impl Scope<'_> {
     pub(super) fn conditional(&self, [condition, if_true, if_false]: &[Expr; 3]) -> Evaluated {
         let span = condition.span.to(if_false.span);
-        let condition = self.evaluate_as(condition, &Type::Bool)?;
+        let condition = self.evaluate_loosely(condition, &Type::Bool)?;
         let Some(is_true) = condition.as_bool() else {
             let results = [tentatively(self.evaluate(if_true))?, tentatively(self.evaluate(if_false))?];
             self.risk_if(condition.is_undecided() && results.iter().any(Result::is_err));
@@ -31,7 +31,7 @@ impl Scope<'_> {
             .map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) })
         {
             Some(Ok(converted)) => Ok(converted),
-            _ if taken.ty().has_dynamic() || other.ty().has_dynamic() => Ok(taken),
+            _ if may_agree(&taken, &other) => Ok(taken),
             _ => Err(Stop::Invalid(span, MISMATCH.into())),
         }
     }
@@ -39,8 +39,7 @@ impl Scope<'_> {
     /// What is certain of the result whichever way a hidden condition turns out. None if the types do not agree.
     fn either(&self, condition: &Value, results: &[Value; 2]) -> Option<Value> {
         let [a, b] = results;
-        let has_dynamic = a.ty().has_dynamic() || b.ty().has_dynamic();
-        let ty = common_type(a, b).or(has_dynamic.then_some(Type::Dynamic))?;
+        let ty = common_type(a, b).or(may_agree(a, b).then_some(Type::Dynamic))?;
         let inputs = [condition.clone(), a.clone(), b.clone()];
         if condition.is_undecided() && a.is_same_as(b) && a.ty() == b.ty() && !a.has_unknown() {
             return Some(a.clone().computed_from(&inputs));
@@ -58,6 +57,7 @@ impl Scope<'_> {
             }
             hidden.bounds.not_null = of_a.not_null && of_b.not_null && ty != Type::Dynamic;
             if a.ty() == b.ty() && (ty == Type::Number || ty.element().is_some()) {
+                hidden.bounds.is_vague = of_a.is_vague || of_b.is_vague;
                 hidden.bounds.min = of_a.min.zip(of_b.min).map(|(a, b)| a.min(b));
                 hidden.bounds.max = of_a.max.zip(of_b.max).map(|(a, b)| a.max(b));
             }
@@ -86,6 +86,16 @@ fn common_type(a: &Value, b: &Value) -> Option<Type> {
     if [a, b].into_iter().zip(&types).any(is_untyped) { Some(Type::Dynamic) } else { unify(&types) }
 }
 
+/// Whether two types that do not unify here may do so for Terraform, through parts whose type is open.
+fn may_agree(a: &Value, b: &Value) -> bool {
+    let outer = |value: &Value| match value.ty() {
+        Type::List(_) | Type::Set(_) | Type::Tuple(_) => 1,
+        Type::Map(_) | Type::Object(_) => 2,
+        _ => 0,
+    };
+    a.has_undecided() || b.has_undecided() || (outer(a) == outer(b) && (a.ty().has_dynamic() || b.ty().has_dynamic()))
+}
+
 fn bounds(value: &Value) -> Bounds {
     let exactly = |size: Option<i64>| Bounds { not_null: true, min: size, max: size, ..Bounds::default() };
     match &value.kind {
@@ -97,6 +107,7 @@ fn bounds(value: &Value) -> Bounds {
         }
         Kind::Sequence(sequence) => exactly(Some(sequence.items.len() as i64)),
         Kind::Mapping(mapping) => exactly(Some(mapping.entries.len() as i64)),
-        Kind::Number(_) | Kind::Bool(_) => exactly(value.as_i64()),
+        // Bounds are whole numbers, so Terraform's are tighter for a fraction.
+        Kind::Number(_) | Kind::Bool(_) => Bounds { is_vague: value.as_i64().is_none(), ..exactly(value.as_i64()) },
     }
 }

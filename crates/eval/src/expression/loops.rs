@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ekslint_syntax::{For, Loop, Span};
-use ekslint_value::{Hidden, Origin, SmolStr, Type, Value};
+use ekslint_value::{Cause, Hidden, Origin, SmolStr, Type, Value};
 
 use super::{Scope, culprit};
 use crate::evaluator::{Evaluated, Stop};
@@ -52,14 +52,26 @@ impl Scope<'_> {
 
     pub(super) fn for_expression(&self, each: &For, span: Span) -> Evaluated {
         let collection = self.evaluate(&each.over.collection)?;
-        if let Some(obstacle) = self.obstacle(&collection, span)? {
+        let obstacle = self.obstacle(&collection, span)?;
+        let is_untyped = !collection.is_known() && collection.ty() == Type::Dynamic;
+        // Terraform tries the filter once with unknown names, so it can fail with no element to fail on.
+        if let Some(filter) = each.filter.as_ref().filter(|_| !is_untyped && elements(&collection).next().is_none()) {
+            let unknown = Value::unknown(Cause::Plan, Hidden::default());
+            let key_name = each.over.key_name.as_deref().unwrap_or_default();
+            let risks = self.evaluator.risks.get();
+            self.with(key_name, unknown.clone(), |scope| {
+                scope.with(&each.over.value_name, unknown, |scope| scope.evaluate_as(filter, &Type::Bool))
+            })?;
+            self.evaluator.risks.set(risks);
+        }
+        if let Some(obstacle) = obstacle {
             return Ok(obstacle.hide_as(Hidden::default()));
         }
         let (mut items, mut groups) = (Vec::new(), BTreeMap::<SmolStr, Vec<Value>>::new());
         let (mut culprits, mut is_sensitive) = (Vec::new(), collection.sensitive);
         self.each(&each.over, &collection, |scope| {
             let mut part = |expr, ty| {
-                let value = scope.evaluate_as(expr, ty)?;
+                let value = scope.evaluate_loosely(expr, ty)?;
                 is_sensitive |= value.sensitive;
                 culprits.extend(Some(value.clone()).filter(|value| !value.is_known()));
                 Ok(value)

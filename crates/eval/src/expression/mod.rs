@@ -138,6 +138,13 @@ impl<'s> Scope<'s> {
         self.converted(&self.evaluate(expr)?, ty, expr.span)
     }
 
+    /// The same where Terraform does not look at the type of an unknown value.
+    fn evaluate_loosely(&self, expr: &Expr, ty: &Type) -> Evaluated {
+        let value = self.evaluate(expr)?;
+        let converted = self.converted(&value, ty, expr.span);
+        if converted.is_err() && value.is_unknown() { Ok(value.hide_as(Hidden::of(ty.clone()))) } else { converted }
+    }
+
     /// Converts an operand, which may not be null.
     pub fn converted(&self, value: &Value, ty: &Type, span: Span) -> Evaluated {
         if value.is_null() {

@@ -14,7 +14,9 @@ impl Scope<'_> {
         let operands = [self.evaluate_as(operand, &ty)?];
         Ok(match (operands[0].as_bool(), operands[0].as_number()) {
             (Some(flag), _) => Value::bool(!flag).computed_from(&operands),
-            (_, Some(number)) => Value::number(Number::Small(0).subtract(number)).computed_from(&operands),
+            // Terraform has a negative zero, which ekslint does not model.
+            (_, Some(number)) => Value::number(Number::Small(0).subtract(number).filter(|negated| negated != number))
+                .computed_from(&operands),
             _ => Value::hidden_result("unary", &operands, &operands[0], Hidden::not_null(ty)),
         })
     }
@@ -40,15 +42,27 @@ impl Scope<'_> {
 
     fn logical(&self, operator: BinaryOp, left: &Expr, right: &Expr) -> Evaluated {
         let deciding = operator == BinaryOp::Or;
-        let decides = |operand: &Evaluated| operand.as_ref().is_ok_and(|value| value.as_bool() == Some(deciding));
+        let decides = |operand: &Evaluated| {
+            operand.as_ref().is_ok_and(|value| value.is_known() && value.as_bool().unwrap_or(false) == deciding)
+        };
         let short_circuits = self.evaluator.setting.release.short_circuits();
-        let left = tentatively(self.evaluate_as(left, &Type::Bool))?;
-        if short_circuits && decides(&left) {
-            return left;
-        }
-        let right = tentatively(self.evaluate_as(right, &Type::Bool))?;
+        // With short circuits an operand's type is checked first, and null passes for false.
+        let operand = |expr: &Expr| match tentatively(self.evaluate(expr))? {
+            Ok(value) if short_circuits && value.is_null() => Ok(Ok(self.lift(value.convert(&Type::Bool), expr.span)?)),
+            Ok(value) => self.converted(&value, &Type::Bool, expr.span).map(Ok),
+            failed => Ok(failed),
+        };
+        let span = left.span.to(right.span);
+        let (left, risks) = (operand(left)?, self.evaluator.risks.get());
+        let right = operand(right)?;
         let operands = match (left, right) {
-            (_, right) if short_circuits && decides(&right) => return right,
+            (left, _) if short_circuits && decides(&left) => {
+                self.evaluator.risks.set(risks);
+                return left.map(|left| left.with_kind(Value::bool(deciding).kind));
+            }
+            (_, right) if short_circuits && decides(&right) => {
+                return right.map(|right| right.with_kind(Value::bool(deciding).kind));
+            }
             // The hidden operand may turn out to decide, and then the other's error does not count.
             (Ok(hidden), Err(_)) | (Err(_), Ok(hidden)) if short_circuits && hidden.is_undecided() => {
                 self.risk_if(true);
@@ -57,6 +71,9 @@ impl Scope<'_> {
             (Ok(hidden), Err(_)) if short_circuits && hidden.is_unknown() => [hidden.clone(), hidden],
             (left, right) => [left?, right?],
         };
+        if let Some(null) = operands.iter().find(|operand| operand.is_null() && operands.iter().all(Value::is_known)) {
+            return self.converted(null, &Type::Bool, span);
+        }
         let is_decided = operands.iter().any(|operand| operand.as_bool() == Some(deciding));
         let unknown = operands.iter().find(|operand| operand.is_unknown());
         let undecided = operands.iter().find(|operand| operand.is_undecided() && !is_decided);

@@ -53,7 +53,9 @@ impl Scope<'_> {
         // `try` does not catch this, and the declaration may be in a file that is generated later.
         let Some(((name, taken), position)) = named.zip(position) else {
             self.risk_if(true);
-            return Ok(self.evaluator.invalid(span, "a reference names something that is not declared"));
+            let names = steps.iter().take(if first == "data" { 2 } else { 1 }).filter_map(Step::name);
+            self.evaluator.add_gap(GapKind::Undeclared, [first].into_iter().chain(names).collect::<Vec<_>>().join("."));
+            return Ok(Value::anything(Reason::Failed));
         };
         let expansion = self.expansion(position)?;
         let value = match expansion {

@@ -37,9 +37,9 @@ impl Scope<'_> {
         for part in parts {
             match part {
                 TemplatePart::Text(text) => pieces.push(Value::string(text.clone())),
-                TemplatePart::Interpolation(expr) => pieces.push(self.evaluate_as(expr, &Type::String)?),
+                TemplatePart::Interpolation(expr) => pieces.push(self.evaluate_loosely(expr, &Type::String)?),
                 TemplatePart::If(condition, then, otherwise) => {
-                    let value = self.evaluate_as(condition, &Type::Bool)?;
+                    let value = self.evaluate_loosely(condition, &Type::Bool)?;
                     self.risk_if(value.is_undecided());
                     pieces.push(match value.as_bool() {
                         Some(flag) => self

@@ -25,7 +25,9 @@ impl Scope<'_> {
             _ => value.get(name),
         };
         let found = found.ok_or(Stop::Invalid(span, "a value has no such attribute".into()))?;
-        self.risk_if(found.is_undecided() && value.as_mapping().is_none_or(|mapping| mapping.rest.is_some()));
+        // An open object may lack an attribute of which not even the type is known.
+        let is_open = value.as_mapping().is_none_or(|mapping| mapping.rest.is_some());
+        self.risk_if(is_open && found.is_undecided() && found.ty() == Type::Dynamic);
         Ok(found)
     }
 
@@ -64,8 +66,8 @@ impl Scope<'_> {
             Type::Object(_) | Type::Tuple(_) if !key.is_known() => Some(Type::Dynamic),
             Type::Object(fields) => fields.iter().find(|f| Some(f.name.as_str()) == key.as_str()).map(|f| f.ty.clone()),
             Type::Tuple(elements) => position.and_then(|position| elements.get(position).cloned()),
-            Type::List(element) if position.is_some() || !key.is_known() => Some(Type::clone(element)),
-            Type::Map(element) => Some(Type::clone(element)),
+            Type::List(element) => key.convert(&Type::Number).ok().map(|_| Type::clone(element)),
+            Type::Map(element) => key.convert(&Type::String).ok().map(|_| Type::clone(element)),
             _ => None,
         };
         let ty = ty.ok_or(Stop::Invalid(span, "a value has no such attribute or index".into()))?;
@@ -77,7 +79,15 @@ impl Scope<'_> {
         let items = match &source.kind {
             Kind::Null(ty) if is_sequence(ty) => return Err(Stop::Invalid(span, "a splat reads a null list".into())),
             Kind::Null(_) => Vec::new(),
-            Kind::Unknown(..) | Kind::Undecided(..) => return self.hidden_splat(source, each),
+            Kind::Unknown(_, hidden) | Kind::Undecided(_, hidden) => {
+                let uses_bounds = source.is_undecided() || self.evaluator.setting.release.refines_unknowns();
+                let is_lone =
+                    uses_bounds && hidden.bounds.not_null && hidden.ty != Type::Dynamic && !is_sequence(&hidden.ty);
+                if !is_lone {
+                    return self.hidden_splat(source, each);
+                }
+                vec![source.clone()]
+            }
             Kind::Sequence(_) => match source.unsettled_member().filter(Value::is_undecided) {
                 Some(member) => return self.hidden_splat(&member.hide_as(Hidden::default()), each),
                 None => source.items().collect(),

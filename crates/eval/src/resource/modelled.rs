@@ -1,7 +1,7 @@
 //! Attributes that follow from the configuration although it does not set them.
 
 use ekslint_model::{Lookup, Mode};
-use ekslint_value::{Hidden, Identity, Kind, Type, Value};
+use ekslint_value::{Hidden, Identity, Type, Value};
 
 use super::planned::{Fate, Subject};
 
@@ -74,9 +74,7 @@ impl Subject {
             ("aws_service_principal", "name", Some(("aws", _))) => {
                 Value::string(format!("{}.amazonaws.com", arguments.at("service_name").as_str()?))
             }
-            ("aws_default_tags", "tags", _) => {
-                self.default_tags().filter(|tags| !matches!(tags.kind, Kind::Null(_)))?
-            }
+            ("aws_default_tags", "tags", _) => Value::map(Type::String, self.default_tags()?.entries().collect()),
             ("aws_caller_identity", "account_id" | "id", _) => shared("account", text("", 12)),
             ("aws_caller_identity", "arn", _) => shared("caller", text("arn:", 20)),
             ("aws_iam_session_context", "issuer_arn", _) => {

@@ -119,6 +119,9 @@ impl Planned {
                 blocks(Some(schema), vec![given.clone()])
             }
             (_, Some(list)) if is_written_as_blocks => blocks(None, list.items.clone()),
+            (Some(_), _) if name == "protocol" && matches!(given.as_str(), Some("tcp" | "udp" | "icmp" | "-1")) => {
+                given
+            }
             // The provider may plan its own value for an empty one.
             (Some(declared), _)
                 if given.is_known()
@@ -142,6 +145,7 @@ impl Planned {
         let unset = declared.map_or(if is_id { Unset::Unknown } else { Unset::Undecided }, |declared| declared.unset);
         let unknown = |cause| {
             let mut hidden = Hidden::attribute(ty.clone(), subject.reference(&path));
+            hidden.bounds.not_null = subject.type_name == "terraform_data" && path == "id";
             hidden.bounds.min_characters = subject.min_characters(&path, &self.arguments);
             Value::unknown(cause, hidden)
         };

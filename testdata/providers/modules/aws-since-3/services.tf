@@ -65,3 +65,13 @@ resource "aws_sqs_queue_policy" "minimal" {
   policy    = "{ \"Version\": \"2012-10-17\", \"Statement\": [] }"
   queue_url = var.text
 }
+
+resource "aws_sqs_queue" "managed_encryption" {
+  sqs_managed_sse_enabled = true
+}
+
+# The provider plans `domain_validation_options` from the names, so that it can be a for_each.
+resource "aws_acm_certificate" "known_names" {
+  domain_name       = "example.com"
+  validation_method = "DNS"
+}
