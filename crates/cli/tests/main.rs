@@ -1,1 +1,16 @@
+//! Tests that run the binary as a user would.
+#![allow(clippy::unwrap_used, clippy::panic)]
 
+mod commands;
+mod fixes;
+mod formats;
+mod language;
+mod limits;
+mod lints;
+mod plans;
+mod project;
+mod properties;
+mod repositories;
+mod secrets;
+mod silencing;
+mod upgrade;

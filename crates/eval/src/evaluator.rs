@@ -17,7 +17,7 @@ use crate::instance::{Instance, Slot};
 use crate::resource::Deferrals;
 
 /// Roughly one unit for each expression that is evaluated and each element that is made.
-const MAX_WORK: u64 = 20_000_000;
+const MAX_WORK: u64 = 10_000_000;
 const MAX_INSTANCES: usize = 100_000;
 /// How many expressions may wait on each other at once. [`crate::STACK_BYTES`] is sized for it.
 const MAX_DEPTH: usize = 3_000;

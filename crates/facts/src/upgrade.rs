@@ -92,6 +92,8 @@ pub enum Condition {
     Off(String),
     NotOff(String),
     Absent(String),
+    /// A path, and a version that the literal there is below.
+    Below(String, String),
     NotPartition(String),
 }
 

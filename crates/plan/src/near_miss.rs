@@ -18,9 +18,7 @@ pub(crate) fn in_document(document: &Document) -> Option<NearMiss> {
     let instead = |what: &str| format!("{what}; {COMMAND}");
     let (message, may_be_a_log_line) = match major {
         Some(Some(0 | 1)) if is_plan => return None,
-        Some(Some(major @ 2..)) => {
-            (format!("has plan format {major}, and this ekslint reads formats 0 and 1; upgrade ekslint"), false)
-        }
+        Some(Some(major @ 2..)) => (too_new(major), false),
         Some(Some(_)) if document.values.is_some() => {
             (instead("is a state from `terraform show -json` with no plan file named, not a plan"), false)
         }
@@ -50,4 +48,15 @@ pub(crate) fn in_text(text: &str) -> String {
         "is neither a plan nor Terraform source"
     };
     format!("{what}; {COMMAND}")
+}
+
+/// For a document that does not parse as today's plans do.
+pub(crate) fn in_future_format(document: &str) -> Option<String> {
+    let (_, rest) = document[..document.floor_char_boundary(200)].split_once("\"format_version\"")?;
+    let (major, _) = rest.trim_start_matches([':', ' ', '"']).split_once('.')?;
+    major.parse().ok().filter(|major| *major >= 2).map(too_new)
+}
+
+fn too_new(major: u32) -> String {
+    format!("has plan format {major}, and this ekslint reads formats 0 and 1; upgrade ekslint")
 }

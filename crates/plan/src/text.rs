@@ -48,6 +48,9 @@ impl PlanText {
                         Some(miss) => return Err(LoadError::new(&self.path, miss.message)),
                     }
                 }
+                Some(Err(_)) if let Some(miss) = near_miss::in_future_format(&self.text[start..]) => {
+                    return Err(LoadError::new(&self.path, miss));
+                }
                 Some(Err(error)) if is_meant_as_plan(&self.text[start..]) => return Err(self.damaged(start, &error)),
                 _ => {}
             }

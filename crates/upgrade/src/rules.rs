@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ekslint_config::LoadError;
 use ekslint_facts::upgrade::{Action, Condition, Rule};
+use ekslint_facts::version::Version;
 use ekslint_syntax::{Expr, Span};
 
 use crate::Context;
@@ -96,6 +97,10 @@ impl<'a> Upgrader<'a> {
             Condition::Off(path) => is_off(path) == Some(true),
             Condition::NotOff(path) => is_off(path) != Some(true),
             Condition::Absent(path) => is_off(path).is_none(),
+            Condition::Below(path, limit) => {
+                let written = self.written(target, path).and_then(|value| Version::parse(value.as_str()?));
+                written.is_some_and(|version| Some(version) < Version::parse(limit))
+            }
             Condition::NotPartition(name) => self.context.partition != name,
         })
     }

@@ -149,7 +149,10 @@ impl Value {
     /// The elements of a list, or those that a hidden one is known to get.
     pub fn members(&self) -> Vec<Value> {
         let members = self.hidden().and_then(|hidden| hidden.members.as_deref()).unwrap_or_default();
-        let taken = |member: &Value| member.clone().sensitive_if(self.sensitive);
+        let taken = |member: &Value| {
+            Value { origin: member.origin.taken_from(&self.origin, false), ..member.clone() }
+                .sensitive_if(self.sensitive)
+        };
         self.items().chain(members.iter().map(taken)).collect()
     }
 

@@ -1,0 +1,114 @@
+//! A scratch repository, and the results of running ekslint in it.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use serde_json::Value as Json;
+
+/// A root with one error, `launch-template-drift` on line 4.
+pub const DRIFT: &str = r#"provider "aws" {}
+resource "aws_eks_node_group" "general" {
+  launch_template {
+    version = "$Latest"
+  }
+}
+"#;
+
+pub fn testdata(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(path)
+}
+
+/// A recorded plan with one error, `launch-template-drift`.
+pub fn drift_plan() -> String {
+    std::fs::read_to_string(testdata("lints/launch-template-drift/latest/plan.json")).unwrap()
+}
+
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ekslint"));
+    command.current_dir(folder).timeout(std::time::Duration::from_secs(120));
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("TF_") || name.contains("COLOR")) {
+        command.env_remove(name);
+    }
+    command
+}
+
+pub struct Outcome {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Outcome {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), out, err }
+    }
+
+    pub fn json(&self) -> Json {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {}{}", self.out, self.err))
+    }
+
+    /// From a JSON report, such as `main.tf:4 error launch-template-drift`.
+    pub fn findings(&self) -> Vec<String> {
+        let line = |found: &Json| {
+            let [path, level, lint] =
+                [&found["location"]["path"], &found["level"], &found["lint"]].map(|text| text.as_str().unwrap());
+            format!("{path}:{} {level} {lint}", found["location"]["line"])
+        };
+        self.json()["findings"].as_array().unwrap().iter().map(line).collect()
+    }
+
+    #[track_caller]
+    pub fn assert(&self, status: i32, mention: &str) {
+        let all = format!("{}{}", self.out, self.err);
+        assert!(
+            self.status == status && all.contains(mention),
+            "expected {status} and `{mention}`, got {}:\n{all}",
+            self.status
+        );
+    }
+}
+
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn new(files: &[(&str, &str)]) -> Project {
+        let project = Project(tempfile::tempdir().unwrap());
+        project.write(".git/HEAD", "");
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    pub fn with_main(text: &str) -> Project {
+        Project::new(&[("main.tf", text)])
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = command(self.0.path());
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.command(arguments))
+    }
+
+    pub fn findings(&self, arguments: &str) -> Vec<String> {
+        self.run(&format!("--format json {arguments}")).findings()
+    }
+}

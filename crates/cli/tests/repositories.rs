@@ -1,0 +1,172 @@
+//! Finding roots, changed files, variables and settings.
+
+use crate::project::{DRIFT, Outcome, Project, command};
+
+const MODULE: &str = r#"variable "alias" { default = "$Latest" }
+resource "aws_eks_node_group" "this" {
+  labels = { script = file("${path.module}/start.sh") }
+  launch_template { version = var.alias }
+}
+"#;
+const CALLER: &str = "provider \"aws\" {}\nmodule \"nodes\" {\n  source = \"../../modules/nodes\"\n}\n";
+const IN_MODULE: &str = "modules/nodes/main.tf:4 error launch-template-drift";
+const FROM_VARIABLE: &str = "provider \"aws\" {}\nvariable \"v\" { default = \"$Latest\" }\nresource \"aws_eks_node_group\" \"a\" {\n  launch_template { version = var.v }\n}\n";
+
+fn repository() -> Project {
+    Project::new(&[
+        (".gitignore", "scratch/\n"),
+        ("envs/a/main.tf", CALLER),
+        ("envs/b/main.tf", CALLER),
+        ("envs/c/main.tf", DRIFT),
+        ("modules/nodes/main.tf", MODULE),
+        ("modules/nodes/start.sh", "true"),
+        ("modules/spare/main.tf", &MODULE.replace("start.sh", "other.sh")),
+        ("scratch/main.tf", DRIFT),
+        ("README.md", ""),
+    ])
+}
+
+#[test]
+fn every_root_is_checked_and_a_shared_finding_is_reported_once() {
+    let project = repository();
+    assert_eq!(project.findings(""), ["envs/c/main.tf:4 error launch-template-drift", IN_MODULE]);
+    project.run("").assert(1, "inputs of modules that no root calls: alias (in modules/spare)");
+}
+
+#[test]
+fn a_changed_file_brings_in_the_roots_that_it_affects() {
+    let project = repository();
+    for files in
+        ["modules/nodes/main.tf", "modules/nodes/start.sh", "--changed README.md modules/nodes/start.sh envs/a/main.tf"]
+    {
+        assert_eq!(project.findings(files), [IN_MODULE], "{files}");
+        project.run(files).assert(1, "in 2 roots");
+    }
+    project.run("--changed README.md").assert(0, "Nothing was checked");
+    project.run("README.md").assert(2, "README.md: is empty");
+}
+
+#[test]
+fn paths_for_programs_start_at_the_repository() {
+    let project = repository();
+    assert_eq!(Outcome::of(command(&project.path("envs/a")).args(["--format", "json"])).findings(), [IN_MODULE]);
+}
+
+#[test]
+fn one_broken_root_does_not_hide_the_others() {
+    let project = repository();
+    project.write("envs/a/main.tf", "provider \"aws\" {\n  region = \n}");
+    project.run("").assert(2, "envs/a/main.tf:2:12: syntax error");
+    assert_eq!(project.findings("").len(), 2);
+}
+
+#[test]
+fn no_input_is_an_error() {
+    Project::new(&[]).run("").assert(2, "holds no Terraform source and no plan");
+    Project::new(&[]).run("nowhere").assert(2, "nowhere: does not exist");
+}
+
+#[test]
+fn the_output_does_not_depend_on_the_threads() {
+    let project = repository();
+    let with = |threads| Outcome::of(project.command("--format sarif").env("RAYON_NUM_THREADS", threads)).out;
+    assert_eq!(with("1"), with("8"));
+}
+
+#[cfg(unix)]
+#[test]
+fn symbolic_links_are_followed_to_files_and_never_in_circles() {
+    let project = Project::new(&[("shared/nodes.txt", DRIFT), ("root/empty.tf", "")]);
+    for (target, link) in [
+        ("../shared/nodes.txt", "root/nodes.tf"),
+        ("gone", "root/generated.tf"),
+        ("..", "root/loop"),
+        ("self.tf", "root/self.tf"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    assert_eq!(project.findings("shared/nodes.txt"), ["shared/nodes.txt:4 error launch-template-drift"]);
+    project.run("").assert(1, "generated.tf, self.tf");
+}
+
+#[test]
+fn variables_follow_terraforms_order() {
+    let project = Project::with_main("variable \"v\" {}\nresource \"terraform_data\" \"a\" { input = var.v }");
+    let value = |arguments: &str| {
+        let outcome = Outcome::of(project.command(&format!("inspect {arguments}")).env("TF_VAR_v", "shell"));
+        outcome.json()["resource_changes"][0]["change"]["after"]["input"].clone()
+    };
+    assert_eq!(value(""), "shell");
+    for name in ["terraform.tfvars", "a.auto.tfvars", "b.auto.tfvars"] {
+        project.write(name, format!("v = \"{name}\""));
+        assert_eq!(value(""), name);
+    }
+    assert_eq!(value("--var v=flag --var-file a.auto.tfvars"), "a.auto.tfvars");
+    assert_eq!(value("--var-file a.auto.tfvars --var v=flag"), "flag");
+}
+
+#[test]
+fn a_default_is_not_trusted_where_the_value_comes_from_elsewhere() {
+    Project::new(&[("root/main.tf", FROM_VARIABLE)]).run("").assert(1, "launch-template-drift");
+    for (name, text, gap) in [
+        ("root/envs/prod.tfvars", "v = \"1\"", "a file that was not loaded"),
+        ("variables/prod.tfvars", "v = \"1\"", "a file that was not loaded"),
+        ("root/terraform.tfvars", "\0GITCRYPT\0", "git-crypt unlock"),
+        ("live/terragrunt.hcl", "terraform { source = \"${get_repo_root()}//root\" }", "Terragrunt"),
+    ] {
+        let project = Project::new(&[("root/main.tf", FROM_VARIABLE), (name, text)]);
+        project.run("").assert(0, gap);
+        project.run("--strict").assert(1, gap);
+    }
+}
+
+#[test]
+fn a_first_apply_fault_is_a_warning_on_a_deployed_root() {
+    let project = Project::with_main(
+        "terraform {\n  cloud {}\n}\nresource \"terraform_data\" \"a\" {}\nresource \"terraform_data\" \"b\" { for_each = toset([terraform_data.a.id]) }",
+    );
+    project.run("").assert(0, "fails on a first apply");
+    project.run("--first-apply").assert(1, "error[unknown-for-each]");
+}
+
+#[test]
+fn stack_names_are_compared_across_roots() {
+    let root =
+        "provider \"aws\" { region = \"eu-west-1\" }\nresource \"aws_cloudformation_stack\" \"a\" { name = \"demo\" }";
+    let project = Project::new(&[("a/main.tf", root), ("b/main.tf", root)]);
+    assert_eq!(
+        project.findings(""),
+        ["a/main.tf:2 warning duplicate-stack-name", "b/main.tf:2 warning duplicate-stack-name"]
+    );
+    assert!(project.findings("a").is_empty());
+}
+
+#[test]
+fn settings_give_levels_exclusions_and_environments() {
+    let settings = "exclude = [\"old\"]\n[lints]\nlaunch-template-drift = \"warning\"\n\
+                    [environments.dev]\nroot = \"app\"\nvar-files = [\"dev.tfvars\"]\n\
+                    [environments.prod]\nroot = \"app\"\nvar-files = [\"prod.tfvars\"]\n";
+    let project = Project::new(&[
+        ("ekslint.toml", settings),
+        ("old/main.tf", "broken {"),
+        ("app/main.tf", FROM_VARIABLE),
+        ("app/dev.tfvars", "v = \"1\""),
+        ("app/prod.tfvars", "v = \"$Default\""),
+    ]);
+    assert_eq!(project.findings(""), ["app/main.tf:4 warning launch-template-drift"]);
+    project.run("").assert(0, "root: app (prod)");
+    project.run("--fail-on warning").assert(1, "in 2 roots");
+}
+
+#[test]
+fn a_misspelt_setting_stops_the_run_with_its_line() {
+    for (text, message) in [
+        ("\nexlude = []", "ekslint.toml:2:1: `exlude` is not known here; did you mean `exclude`?"),
+        ("[lints]\nunknown-foreach = \"off\"", "did you mean `unknown-for-each`?"),
+        ("[lints]\nunknown-count = \"warn\"", "did you mean `warning`?"),
+        ("[environments.a]\nroot = \"nowhere\"", "ekslint.toml:2:8: this root is not a folder"),
+        ("exclude = [", "ekslint.toml:1:"),
+    ] {
+        Project::new(&[("main.tf", DRIFT), ("ekslint.toml", text)]).run("").assert(2, message);
+    }
+}

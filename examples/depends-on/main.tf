@@ -1,0 +1,13 @@
+provider "aws" {
+  region = "us-east-1"
+}
+
+resource "aws_vpc" "main" {
+  cidr_block = "10.0.0.0/16"
+}
+
+module "cluster" {
+  source = "./cluster"
+
+  depends_on = [aws_vpc.main]
+}

@@ -1,0 +1,13 @@
+# Nobody could reach this cluster.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+  access_config {
+    authentication_mode                         = "CONFIG_MAP" # expect: error
+    bootstrap_cluster_creator_admin_permissions = false
+  }
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}

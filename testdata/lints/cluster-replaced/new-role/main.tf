@@ -1,0 +1,9 @@
+# A cluster cannot change its role.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/other" # expect: error
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}

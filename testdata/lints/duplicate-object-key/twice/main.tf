@@ -1,0 +1,7 @@
+# The first value is dropped.
+locals {
+  chart = {
+    set = ["a"] # expect: warning
+    set = ["b"]
+  }
+}

@@ -1,0 +1,7 @@
+# The wrapper reads one key, the type keeps another, and nothing reads the third.
+variable "groups" {}
+
+module "wrapper" {
+  source = "./wrapper"
+  groups = var.groups
+}

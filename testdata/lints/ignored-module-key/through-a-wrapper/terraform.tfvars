@@ -1,0 +1,7 @@
+groups = {
+  general = {
+    enabled = true
+    size    = 1
+    colour  = "blue" # expect: warning
+  }
+}

@@ -1,0 +1,10 @@
+# A rollback works for a week after an upgrade.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+  version  = "1.33" # expect: warning
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}

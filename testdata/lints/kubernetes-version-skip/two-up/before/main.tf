@@ -1,0 +1,9 @@
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+  version  = "1.32"
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}

@@ -1,0 +1,4 @@
+resource "aws_iam_role" "nodes" {
+  assume_role_policy = jsonencode({ Statement = [] })
+  name               = "nodes"
+}

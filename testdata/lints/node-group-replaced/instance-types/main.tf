@@ -1,0 +1,25 @@
+# New instance types need a new group.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}
+
+resource "aws_eks_node_group" "general" {
+  node_role_arn  = "arn:aws:iam::123456789012:role/nodes"
+  subnet_ids     = ["subnet-a"]
+  cluster_name   = aws_eks_cluster.demo.name
+  instance_types = ["m6i.large"] # expect: warning
+  lifecycle {
+    ignore_changes = [remote_access]
+  }
+
+  scaling_config {
+    min_size     = 1
+    desired_size = 1
+    max_size     = 2
+  }
+}

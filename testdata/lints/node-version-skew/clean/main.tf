@@ -1,0 +1,25 @@
+# Bottlerocket's release numbers are its own.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+  version  = "1.34"
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}
+
+resource "aws_eks_node_group" "general" {
+  node_role_arn   = "arn:aws:iam::123456789012:role/nodes"
+  subnet_ids      = ["subnet-a"]
+  cluster_name    = aws_eks_cluster.demo.name
+  version         = aws_eks_cluster.demo.version
+  ami_type        = "BOTTLEROCKET_x86_64"
+  release_version = "1.54.0-5043decc"
+
+  scaling_config {
+    min_size     = 1
+    desired_size = 1
+    max_size     = 2
+  }
+}

@@ -1,0 +1,2 @@
+# An ordinary plan.
+resource "terraform_data" "first" {}

@@ -1,0 +1,26 @@
+# The new group is created first, under the old one's name.
+resource "aws_eks_cluster" "demo" {
+  name     = "demo"
+  role_arn = "arn:aws:iam::123456789012:role/cluster"
+
+  vpc_config {
+    subnet_ids = ["subnet-a", "subnet-b"]
+  }
+}
+
+resource "aws_eks_node_group" "general" {
+  node_role_arn   = "arn:aws:iam::123456789012:role/nodes"
+  subnet_ids      = ["subnet-a"]
+  cluster_name    = aws_eks_cluster.demo.name
+  node_group_name = "general" # expect: error
+  capacity_type   = "SPOT"
+  lifecycle {
+    create_before_destroy = true
+  }
+
+  scaling_config {
+    min_size     = 1
+    desired_size = 1
+    max_size     = 2
+  }
+}

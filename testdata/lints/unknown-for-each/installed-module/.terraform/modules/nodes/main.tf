@@ -1,0 +1,5 @@
+variable "policies" {}
+
+resource "terraform_data" "attachment" {
+  for_each = toset(var.policies)
+}

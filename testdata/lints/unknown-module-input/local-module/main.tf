@@ -1,0 +1,5 @@
+# A misspelt input.
+module "nodes" {
+  source   = "./nodes"
+  min_sise = 1 # expect: error
+}

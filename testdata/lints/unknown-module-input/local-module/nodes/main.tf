@@ -1,0 +1,3 @@
+variable "min_size" {
+  default = 1
+}
