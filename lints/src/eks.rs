@@ -154,3 +154,15 @@ pub fn user_data_modules(deployment: &Deployment) -> impl Iterator<Item = (eksli
     };
     (0..).map(ekslint_model::ModuleId).zip(&deployment.modules).filter(move |(_, module)| renders(module))
 }
+
+/// A key that the caller's inputs give a node group module's instance, in the group's own object or in the defaults.
+/// The module often turns such a key into another value, which has no trace of it.
+pub fn group_setting(deployment: &Deployment, module: ekslint_model::ModuleId, name: &str) -> Option<Value> {
+    let instance = &deployment[module];
+    let key = instance.address.strip_suffix("\"]")?.rsplit_once("[\"")?.1;
+    let inputs = deployment[instance.parent?].inputs.iter().map(|(_, input)| input);
+    let objects = inputs.clone().filter_map(|groups| groups.entry(key)).chain(inputs.cloned());
+    objects
+        .filter_map(|object| object.entry(name))
+        .find(|setting| deployment.written_at(setting).is_some() && !setting.is_blank())
+}

@@ -15,8 +15,8 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         let mut tagged = eks::security_groups(template);
         tagged.retain(|id| is_primary(id) || deployment.surely_linked(template, id, SECURITY_GROUP).is_some_and(has_cluster_tag));
         let distinct: FxHashSet<_> = tagged.iter().map(Value::identity).collect();
-        let flag = deployment.lineage(template.module).find_map(|module| module.input("cluster_primary_security_group_id"));
-        let at = flag.into_iter().chain(&tagged).fold(At::resource(template), At::value);
+        let flag = eks::group_setting(deployment, template.module, "attach_cluster_primary_security_group");
+        let at = flag.iter().chain(&tagged).fold(At::resource(template), At::value);
         (distinct.len() > 1).then(|| {
             Finding::warning(at, "these nodes get two security groups with the `kubernetes.io/cluster/` tag")
                 .help("attach only one: remove attach_cluster_primary_security_group, or the tag from the other group")
