@@ -88,6 +88,7 @@ impl Run<'_> {
             lints: ekslint_lints::all().filter(|lint| self.is_selected(lint.name)).collect(),
             today: arguments.today.unwrap_or_else(|| jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).date()),
             first_apply: arguments.first_apply,
+            is_only_job: inputs.jobs.len() == 1,
         };
         let progress = console::Progress::new(inputs.jobs.len());
         let outcomes: Vec<_> =

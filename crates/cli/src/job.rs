@@ -75,6 +75,8 @@ pub struct Checker<'a> {
     pub lints: Vec<&'static Lint>,
     pub today: Date,
     pub first_apply: bool,
+    /// The process ends after this one job, so freeing its memory would only waste time.
+    pub is_only_job: bool,
 }
 
 /// Turns a panic into an error about one input, so that the others are still reported.
@@ -188,7 +190,7 @@ impl Checker<'_> {
         }
         let findings = ekslint_lints::run(&self.lints, &deployment).into_iter();
         let diagnostics = findings.map(|finding| (finding.shared_name.clone(), finding));
-        Checked {
+        let checked = Checked {
             diagnostics: diagnostics.map(|(shared_name, finding)| (locator.diagnostic(finding), shared_name)).collect(),
             comments: comments::find(sources, &mut locator),
             name: name.clone(),
@@ -200,7 +202,12 @@ impl Checker<'_> {
                 && deployment.unlisted.types.is_empty(),
             resources: deployment.all().len(),
             gaps: std::mem::take(&mut deployment.gaps),
+        };
+        drop(locator);
+        if self.is_only_job {
+            std::mem::forget(deployment);
         }
+        checked
     }
 }
 

@@ -22,6 +22,10 @@ use ekslint_config::LoadError;
 
 use arguments::Arguments;
 
+/// A run makes many small values, and the system's allocator takes a third of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Clean = 0,

@@ -77,13 +77,7 @@ impl Scope<'_> {
             let arguments =
                 if name.contains('.') { Value::anything(Reason::Provider) } else { Value::object(Vec::new()) };
             let type_name = type_name(&owner.module, &name);
-            return Some(Rc::new(Provider {
-                key: name,
-                type_name,
-                arguments,
-                header: None,
-                default_tag_variables: Vec::new(),
-            }));
+            return Some(Rc::new(Provider::new(name, type_name, arguments, None)));
         };
         Scope::new(self.evaluator, &owner).provider(position)
     }
@@ -104,13 +98,7 @@ impl Scope<'_> {
                 ["access_key", "secret_key", "token", "password", "client_key"].map(|name| block.body.value(name));
             self.evaluator.secret_spans.borrow_mut().extend(secrets.into_iter().flatten().map(|secret| secret.span));
             let type_name = type_name(&self.instance.module, &name);
-            Rc::new(Provider {
-                key,
-                type_name,
-                arguments,
-                header: Some(block.header),
-                default_tag_variables: Vec::new(),
-            })
+            Rc::new(Provider::new(key, type_name, arguments, Some(block.header)))
         };
         self.evaluator.force(&self.instance.providers[position], block.header, evaluate).ok().cloned()
     }

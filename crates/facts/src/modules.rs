@@ -2,9 +2,11 @@
 //!
 //! `cargo xtask modules` writes the table; `docs/generated-tables.md` gives its format.
 
+use std::sync::LazyLock;
+
 use crate::version::{Constraint, Version};
 
-const TABLE: &str = include_str!("../data/module-names.tsv");
+static SECTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../data/module-names.tsv").split('#').collect());
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Family {
@@ -62,10 +64,10 @@ impl Edition {
     /// The newest version in the table that `allowed` admits. `folder` is empty for the module itself.
     pub fn select(family: Family, folder: &str, allowed: &Constraint) -> Option<Edition> {
         let section = |folder: &str| {
-            let start = format!("# {}/{folder}\t", family.name());
-            let (_, rest) = TABLE.split_once(&start)?;
-            let (versions, rows) = rest.split_once('\n')?;
-            Some((versions.split(' ').filter_map(Version::parse), rows.split_once("# ").map_or(rows, |(rows, _)| rows)))
+            let start = format!(" {}/{folder}\t", family.name());
+            let (versions, rows) =
+                SECTIONS.iter().find_map(|section| section.strip_prefix(&start))?.split_once('\n')?;
+            Some((versions.split(' ').filter_map(Version::parse), rows))
         };
         let (all_versions, (own_versions, rows)) = (section("")?.0, section(folder)?);
         let newest = all_versions.clone().next_back()?;

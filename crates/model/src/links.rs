@@ -76,24 +76,10 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }
 
-/// The arguments of the AWS provider that choose an account.
-const CREDENTIAL_ARGUMENTS: [&str; 8] = [
-    "profile",
-    "access_key",
-    "assume_role",
-    "assume_role_with_web_identity",
-    "shared_config_files",
-    "shared_credentials_file",
-    "shared_credentials_files",
-    "allowed_account_ids",
-];
-
 impl Resource {
     /// Equal for resources that are certain to be in one AWS account. None where nothing is certain.
     pub fn account_key(&self) -> Option<Identity> {
-        let provider = self.provider.as_ref()?;
-        let credentials = CREDENTIAL_ARGUMENTS.map(|name| provider.arguments.at(name));
-        Some(Identity::of_result("account", &credentials).unwrap_or(Identity::of(&provider.key)))
+        Some(self.provider.as_ref()?.account)
     }
 
     /// Equal for resources that are certain to be in one account and region.

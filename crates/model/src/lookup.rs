@@ -16,14 +16,18 @@ pub trait Lookup {
 
 impl Lookup for Value {
     fn at(&self, path: &str) -> Value {
-        path.split('.').fold(self.clone(), |value, step| {
+        let step = |value: &Value, step: &str| {
             let part = match &value.kind {
                 Kind::Sequence(_) => step.parse().ok().and_then(|position| value.item(position)),
                 Kind::Unknown(..) | Kind::Undecided(..) => Some(value.hide_as(Hidden::default())),
                 _ => value.get(step),
             };
             part.unwrap_or_else(|| value.with_kind(Value::null().kind))
-        })
+        };
+        match path.bytes().position(|byte| byte == b'.') {
+            Some(at) => step(self, &path[..at]).at(&path[at + 1..]),
+            None => step(self, path),
+        }
     }
 
     fn is_given(&self) -> bool {

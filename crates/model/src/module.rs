@@ -2,7 +2,7 @@
 
 use ekslint_facts::version::Version;
 
-use crate::{SmolStr, Span, Value};
+use crate::{Identity, Lookup, SmolStr, Span, Value};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ModuleId(pub usize);
@@ -47,4 +47,26 @@ pub struct Provider {
     pub header: Option<Span>,
     /// From a plan alone: the root variables that an undecided `default_tags` refers to.
     pub default_tag_variables: Vec<(SmolStr, Value)>,
+    /// Equal for configurations that are certain to use one AWS account.
+    pub(crate) account: Identity,
+}
+
+/// The arguments of the AWS provider that choose an account.
+const CREDENTIAL_ARGUMENTS: [&str; 8] = [
+    "profile",
+    "access_key",
+    "assume_role",
+    "assume_role_with_web_identity",
+    "shared_config_files",
+    "shared_credentials_file",
+    "shared_credentials_files",
+    "allowed_account_ids",
+];
+
+impl Provider {
+    pub fn new(key: SmolStr, type_name: SmolStr, arguments: Value, header: Option<Span>) -> Provider {
+        let credentials = CREDENTIAL_ARGUMENTS.map(|name| arguments.at(name));
+        let account = Identity::of_result("account", &credentials).unwrap_or(Identity::of(&key));
+        Provider { key, type_name, arguments, header, default_tag_variables: Vec::new(), account }
+    }
 }

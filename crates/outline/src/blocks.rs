@@ -49,7 +49,15 @@ pub(crate) fn describe(configuration: &Configuration, node: NodeId, outline: &mu
         });
     };
     given.for_each(&mut visit);
-    module.for_each_value(&mut visit);
+    // `for_each` and `dynamic` came after Terraform 0.11, so a third party's module with either is modern.
+    let is_modern = || {
+        module
+            .blocks()
+            .any(|block| block.body.value("for_each").is_some() || block.body.blocks_of("dynamic").next().is_some())
+    };
+    if !module.is_third_party || !is_modern() {
+        module.for_each_value(&mut visit);
+    }
 }
 
 fn parts(configuration: &Configuration, block: &Block) -> Vec<WrittenPart> {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use crate::document::{ConfigModule, Configuration, ProviderBlock};
-use crate::lazy::{Arguments, constant, range_in};
+use crate::lazy::{Arguments, Members, constant, range_in, slice};
 
 #[derive(Clone)]
 pub(crate) struct Block {
@@ -44,9 +44,12 @@ impl Blocks {
             let data = if resource.mode == "data" { "data." } else { "" };
             let address = format!("{prefix}{data}{}.{}", resource.type_name, resource.name);
             let expressions = range_in(text, resource.expressions);
-            self.order.add(&address, prefix, expressions.clone(), &resource.depends_on);
-            let arguments =
-                Arguments { text: text.clone(), expressions, type_name: resource.type_name.as_str().into() };
+            self.order.add(&address, prefix, expressions, &resource.depends_on);
+            let arguments = Arguments {
+                text: text.clone(),
+                expressions: Members::new(text, resource.expressions),
+                type_name: resource.type_name.as_str().into(),
+            };
             let arguments = Value::open(arguments);
             let provider = self.provider(&resource.provider_config_key);
             self.resources.insert(address, Block { provider, arguments });
@@ -82,13 +85,10 @@ fn provider(key: &str, block: &ProviderBlock, variables: &[(SmolStr, Value)]) ->
     let is_tag_variable =
         |(name, _): &&(SmolStr, Value)| tags.iter().any(|read| read.strip_prefix("var.") == Some(name));
     let has_arguments = block.expressions.as_object().is_some_and(|arguments| !arguments.is_empty());
-    Provider {
-        key: key.into(),
-        type_name: provider_type(block).into(),
-        arguments: if has_arguments { constant(&block.expressions) } else { Value::object(Vec::new()) },
-        header: None,
-        default_tag_variables: variables.iter().filter(is_tag_variable).cloned().collect(),
-    }
+    let arguments = if has_arguments { constant(&block.expressions) } else { Value::object(Vec::new()) };
+    let mut provider = Provider::new(key.into(), provider_type(block).into(), arguments, None);
+    provider.default_tag_variables = variables.iter().filter(is_tag_variable).cloned().collect();
+    provider
 }
 
 fn references(expressions: &Json) -> Vec<&str> {
@@ -112,12 +112,12 @@ pub(crate) struct Order {
 
 struct Node {
     prefix: String,
-    expressions: Range<usize>,
+    expressions: Range<u32>,
     depends_on: Vec<String>,
 }
 
 impl Order {
-    fn add(&mut self, address: &str, prefix: &str, expressions: Range<usize>, depends_on: &[String]) {
+    fn add(&mut self, address: &str, prefix: &str, expressions: Range<u32>, depends_on: &[String]) {
         self.nodes.insert(address.into(), Node { prefix: prefix.into(), expressions, depends_on: depends_on.to_vec() });
     }
 
@@ -135,7 +135,7 @@ impl Order {
     fn next(&self, address: &str) -> Vec<String> {
         let variable = address.rsplit_once(".var.");
         let Some(node) = self.nodes.get(variable.map_or(address, |(call, _)| call)) else { return Vec::new() };
-        let expressions: Json = serde_json::from_str(&self.text[node.expressions.clone()]).unwrap_or_default();
+        let expressions: Json = serde_json::from_str(slice(&self.text, &node.expressions)).unwrap_or_default();
         let read = references(variable.map_or(&expressions, |(_, name)| &expressions[name]));
         let mut next: Vec<String> = read.iter().filter_map(|read| target(&node.prefix, read)).collect();
         let caller = |node: &&Node| self.nodes.get(node.prefix.strip_suffix('.')?);

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use crate::Plan;
 use crate::configuration::{Blocks, provider_type};
 use crate::document::{Configuration, Document, ResourceChange, StateModule, Verb};
-use crate::lazy::{Object, range_in};
+use crate::lazy::{Members, Object, range_in};
 
 pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
     let configuration = document.configuration.take().unwrap_or_default();
@@ -38,7 +38,13 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
     }
 
     let blocks = Blocks::new(&configuration, &deployment.modules[0].inputs, text);
-    let mut builder = Builder { deployment, blocks, modules: FxHashMap::default(), text };
+    let mut builder = Builder {
+        deployment,
+        blocks,
+        modules: [(SmolStr::default(), ModuleId::ROOT)].into_iter().collect(),
+        module_blocks: vec![String::new()],
+        text,
+    };
     builder.deployment.reserve(changes.len());
     changes.into_iter().for_each(|change| builder.add_change(change));
     if let Some(state) = document.prior_state.and_then(|state| state.values) {
@@ -93,6 +99,8 @@ struct Builder<'a> {
     deployment: Deployment,
     blocks: Blocks,
     modules: FxHashMap<SmolStr, ModuleId>,
+    /// Each module instance's address without keys.
+    module_blocks: Vec<String>,
     text: &'a Rc<String>,
 }
 
@@ -110,7 +118,7 @@ impl Builder<'_> {
         resource.action_reason = entry.action_reason.as_deref().map(SmolStr::from);
         resource.before = self.object(&resource, change.before, None, change.before_sensitive);
         resource.after = self.object(&resource, change.after, change.after_unknown, change.after_sensitive);
-        resource.plan_offset = Some(range_in(self.text, Some(entry.address)).start);
+        resource.plan_offset = Some(range_in(self.text, Some(entry.address)).start as usize);
         self.deployment.add(resource);
     }
 
@@ -154,12 +162,14 @@ impl Builder<'_> {
             _ => InstanceKey::None,
         };
         let dot = if module_address.is_empty() { "" } else { "." };
-        let address = format!("{module_address}{dot}{data}{type_name}.{name}{key}");
-        let block = self.blocks.resources.get(&without_keys(&address)).cloned();
+        let (module, dot_and_name) = (self.module(module_address), [dot, data, type_name, ".", name].concat());
+        let block =
+            self.blocks.resources.get(&[self.module_blocks[module.0].as_str(), &dot_and_name].concat()).cloned();
+        let address = [module_address, &dot_and_name, &key.to_string()].concat();
         let undecided = || Value::anything(Reason::Provider);
         Some(Resource {
             address: address.into(),
-            module: self.module(module_address),
+            module,
             mode,
             type_name: type_name.into(),
             name: name.into(),
@@ -187,7 +197,8 @@ impl Builder<'_> {
         unknown: Option<&RawValue>,
         sensitive: Option<&RawValue>,
     ) -> Value {
-        let [values, unknown, sensitive] = [values, unknown, sensitive].map(|part| range_in(self.text, part));
+        let [values, unknown] = [values, unknown].map(|part| Members::new(self.text, part));
+        let sensitive = Members::of_sensitive(self.text, sensitive);
         Object { text: self.text.clone(), address: resource.address.clone(), values, unknown, sensitive }.into_value()
     }
 
@@ -198,7 +209,9 @@ impl Builder<'_> {
         let mut id = ModuleId::ROOT;
         for ancestor in ekslint_model::module_lineage(address) {
             id = *self.modules.entry(ancestor.into()).or_insert_with(|| {
-                let source = self.blocks.sources.get(&without_keys(ancestor)).cloned().unwrap_or_default();
+                let block = without_keys(ancestor);
+                let source = self.blocks.sources.get(&block).cloned().unwrap_or_default();
+                self.module_blocks.push(block);
                 let is_third_party = self.deployment[id].is_third_party || !source.starts_with('.');
                 let module = ModuleInstance { address: ancestor.into(), parent: Some(id), ..ModuleInstance::default() };
                 self.deployment.modules.push(ModuleInstance { source, is_third_party, ..module });

@@ -194,7 +194,10 @@ impl Value {
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {
-        self.entry(key).or_else(|| Some(self.take(&self.rest()?.attribute(key), true)))
+        self.entry(key).or_else(|| {
+            let item = self.rest()?.attribute(key);
+            Some(Value { origin: item.origin.taken_from(&self.origin, true), ..item }.sensitive_if(self.sensitive))
+        })
     }
 
     /// The elements or entries that pass `test`.

@@ -1,6 +1,7 @@
 //! Maintenance tasks, run as `cargo xtask TASK`. Each task is a module with `Args` and `run`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bench;
 mod differential;
 mod modules;
 mod providers;
@@ -12,6 +13,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
+    /// Time ekslint beside tflint and jq, and against itself on larger input
+    Bench(bench::Args),
     /// Compare the evaluator with a real Terraform on generated expressions
     Differential(differential::Args),
     /// Write the table of the names in each version of a module
@@ -22,6 +25,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
         Task::Differential(args) => differential::run(&args),
         Task::Modules(args) => modules::run(&args),
         Task::Providers(args) => providers::run(&args),

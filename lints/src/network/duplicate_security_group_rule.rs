@@ -1,12 +1,14 @@
 //! Two rules that EC2 takes for the same one.
 
-use ekslint_model::{Action, At, Deployment, Finding, Resource};
+use ekslint_model::{Action, At, Basis, Deployment, Finding, Resource};
 
 use super::rules::{self, Rule};
 use crate::common::{collide, repeats};
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
-    let rules: Vec<(&Resource, Rule)> = rules::resources(deployment).map(|resource| (resource, Rule::of(resource, &resource.after))).collect();
+    // A plan alone does not say which group an unknown id stands for.
+    let is_comparable = |rule: &&Resource| deployment.basis != Basis::Plan || rule.attribute("security_group_id").is_known();
+    let rules: Vec<(&Resource, Rule)> = rules::resources(deployment).filter(is_comparable).map(|resource| (resource, Rule::of(resource, &resource.after))).collect();
     let keyed = rules.iter().flat_map(|rule| rule.1.keys().into_iter().map(move |key| (key, rule)));
     let pairs = repeats(keyed).into_iter().filter(|(a, b)| a.0.address != b.0.address && collide(a.0, b.0));
     let mut findings: Vec<Finding> = pairs.map(|(first, second)| twice(deployment, first, second)).collect();
