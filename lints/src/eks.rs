@@ -40,11 +40,12 @@ pub fn has_launch_template(group: &Resource) -> bool {
 
 /// The launch template, managed here, of a node group or an autoscaling group.
 pub fn launch_template<'a>(deployment: &'a Deployment, group: &Resource) -> Option<&'a Resource> {
-    TEMPLATE_BLOCKS.iter().find_map(|(block, id, name)| {
+    let in_block = |&(block, id, name): &(&str, &str, &str)| {
         let block = group.attribute(block);
         block.as_mapping()?;
         [id, name].into_iter().find_map(|attribute| deployment.linked(group, &block.at(attribute), LAUNCH_TEMPLATE))
-    })
+    };
+    deployment.remembered_link(group, LAUNCH_TEMPLATE, || TEMPLATE_BLOCKS.iter().find_map(in_block))
 }
 
 /// Whether a node group is certain to use EKS's own image.

@@ -10,9 +10,13 @@ use crate::{Basis, Deployment, Lookup, ModuleId, Resource, SmolStr, Value};
 /// The attributes by which one resource names another.
 const NAMING_ATTRIBUTES: [&str; 3] = ["id", "arn", "name"];
 
-/// For each type that has been asked about, the addresses of its instances.
 #[derive(Default)]
-pub(crate) struct LinkIndex(RefCell<FxHashMap<SmolStr, TypeIndex>>);
+pub(crate) struct LinkIndex {
+    /// For each type that has been asked about, the addresses of its instances.
+    types: RefCell<FxHashMap<SmolStr, TypeIndex>>,
+    /// From a resource's position and a type, to the position of the instance that it names.
+    followed: RefCell<FxHashMap<(usize, &'static str), Option<usize>>>,
+}
 
 #[derive(Default)]
 struct TypeIndex {
@@ -30,7 +34,7 @@ impl Deployment {
         if let Some(target) = referenced.filter(|target| target.type_name == type_name) {
             return Some(target).filter(|target| target.mode == crate::Mode::Managed);
         }
-        let mut indexes = self.link_index.0.borrow_mut();
+        let mut indexes = self.link_index.types.borrow_mut();
         let index = indexes.entry(type_name.into()).or_insert_with(|| self.index_type(type_name));
         if let Some(named) = value.identity().and_then(|identity| index.by_name.get(&identity)) {
             let targets = named.iter().filter_map(|address| self.find(address));
@@ -51,7 +55,25 @@ impl Deployment {
 
     /// The cluster, managed here, that a node group, add-on, access entry or Fargate profile belongs to.
     pub fn cluster_of(&self, resource: &Resource) -> Option<&Resource> {
-        self.linked(resource, &resource.attribute("cluster_name"), "aws_eks_cluster")
+        let find = || self.linked(resource, &resource.attribute("cluster_name"), "aws_eks_cluster");
+        self.remembered_link(resource, "aws_eks_cluster", find)
+    }
+
+    /// What `find` gave the first time for this resource and type. Many lints follow the same links.
+    pub fn remembered_link<'a>(
+        &'a self,
+        from: &Resource,
+        type_name: &'static str,
+        find: impl FnOnce() -> Option<&'a Resource>,
+    ) -> Option<&'a Resource> {
+        let Some(key) = self.all().element_offset(from).map(|position| (position, type_name)) else { return find() };
+        let remembered = self.link_index.followed.borrow().get(&key).copied();
+        let target = remembered.unwrap_or_else(|| {
+            let target = find().and_then(|target| self.all().element_offset(target));
+            self.link_index.followed.borrow_mut().insert(key, target);
+            target
+        });
+        self.all().get(target?)
     }
 
     fn index_type(&self, type_name: &str) -> TypeIndex {

@@ -1,7 +1,7 @@
 //! The parts of plan JSON that ekslint reads. Values stay as borrowed text until a lint asks for them.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, LinkedList};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -14,8 +14,9 @@ pub(crate) struct Document<'a> {
     pub terraform_version: Option<String>,
     pub variables: Option<BTreeMap<String, Variable>>,
     pub planned_values: Option<IgnoredAny>,
+    /// A list needs no room to grow, and gives each entry's memory back as it is read.
     #[serde(borrow)]
-    pub resource_changes: Option<Vec<ResourceChange<'a>>>,
+    pub resource_changes: Option<LinkedList<ResourceChange<'a>>>,
     #[serde(borrow)]
     pub prior_state: Option<State<'a>>,
     #[serde(borrow)]

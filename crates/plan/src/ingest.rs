@@ -1,5 +1,6 @@
 //! Builds a deployment from a parsed plan.
 
+use std::collections::LinkedList;
 use std::rc::Rc;
 
 use ekslint_facts::version::{Constraint, Release, Tool, Version};
@@ -45,11 +46,10 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
         module_blocks: vec![String::new()],
         text,
     };
-    builder.deployment.reserve(changes.len());
+    let state = document.prior_state.and_then(|state| state.values).map(|values| values.root_module);
+    builder.deployment.reserve(changes.len() + state.as_ref().map_or(0, count_data_sources));
     changes.into_iter().for_each(|change| builder.add_change(change));
-    if let Some(state) = document.prior_state.and_then(|state| state.values) {
-        builder.add_state(&state.root_module);
-    }
+    state.iter().for_each(|module| builder.add_state(module));
     let Builder { mut deployment, blocks, .. } = builder;
     deployment.dependencies = Some(Box::new(blocks.order));
 
@@ -60,16 +60,21 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
     Plan { deployment, root_blocks }
 }
 
-fn release(document: &Document, configuration: &Configuration, changes: &[ResourceChange]) -> Release {
+fn count_data_sources(module: &StateModule) -> usize {
+    let own = module.resources.iter().filter(|entry| entry.mode == "data").count();
+    own + module.child_modules.iter().map(count_data_sources).sum::<usize>()
+}
+
+fn release(document: &Document, configuration: &Configuration, changes: &LinkedList<ResourceChange>) -> Release {
     let providers = configuration.provider_config.values().map(|block| block.full_name.as_str());
-    let mut providers = providers.chain(changes.first().map(|change| change.provider_name.as_ref()));
+    let mut providers = providers.chain(changes.front().map(|change| change.provider_name.as_ref()));
     let is_opentofu = providers.any(|address| address.starts_with("registry.opentofu.org/"));
     let tool = if is_opentofu { Tool::OpenTofu } else { Tool::Terraform };
     let version = document.terraform_version.as_deref().and_then(Version::parse);
     version.map_or_else(|| tool.newest(&Constraint::default()), |version| Release { tool, version })
 }
 
-fn status(document: &Document, changes: &[ResourceChange]) -> PlanStatus {
+fn status(document: &Document, changes: &LinkedList<ResourceChange>) -> PlanStatus {
     let is_errored = document.errored == Some(true);
     let mut managed = changes.iter().filter(|change| change.mode == "managed").peekable();
     // A plan does not say that it is a destroy. An ordinary one gives a reason for each delete, from Terraform 1.1.

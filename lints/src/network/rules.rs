@@ -47,7 +47,7 @@ impl Rule {
 
     /// An `ingress` block of a security group.
     pub fn inline(group: &Resource, block: &Value) -> Rule {
-        let given = |name: &&str| !block.at(name).reference().is_some_and(|own| own.resource == group.address);
+        let given = |name: &&str| block.at(name).reference().is_none_or(|own| own.resource != group.address);
         let names: Vec<_> = ["cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids", "security_groups"]
             .into_iter()
             .filter(given)
