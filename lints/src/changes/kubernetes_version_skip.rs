@@ -17,7 +17,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
             }
             -1 => Finding::warning(at, format!("this plan rolls the cluster back from {from} to {to}"))
                 .help(format!("set the version to {from}, unless you mean to roll back"))
-                .note("EKS allows that only within 7 days of an upgrade, and only after the node groups have gone back"),
+                .note(
+                    "EKS allows that only within 7 days of an upgrade, and only after the node groups have gone back",
+                ),
             ..=-2 => Finding::error(at, format!("EKS cannot go back from {from} to {to}"))
                 .help(format!("set the version to {from}; EKS upgrades a cluster by itself when its support ends")),
             0 | 1 => return None,

@@ -32,7 +32,9 @@ const IDENTIFYING: &[(&str, &[&str])] = &[
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (type_name, attributes) in IDENTIFYING.iter().filter(|(name, _)| deployment.changes(name).any(|old| old.action == Action::Delete)) {
+    for (type_name, attributes) in
+        IDENTIFYING.iter().filter(|(name, _)| deployment.changes(name).any(|old| old.action == Action::Delete))
+    {
         let mut objects: FxHashMap<_, [Vec<&Resource>; 2]> = FxHashMap::default();
         for resource in deployment.changes(type_name).filter(|resource| !resource.is_deposed) {
             let (side, values) = match resource.action {
@@ -40,20 +42,32 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
                 Action::Create => (1, &resource.after),
                 _ => continue,
             };
-            let identity = attributes.iter().map(|name| identifying(values, name)?.identity()).collect::<Option<Vec<_>>>();
+            let identity =
+                attributes.iter().map(|name| identifying(values, name)?.identity()).collect::<Option<Vec<_>>>();
             identity.into_iter().for_each(|identity| objects.entry(identity).or_default()[side].push(resource));
         }
-        let mut pairs: Vec<_> = objects.values().filter(|[old, new]| old.len() == 1 && new.len() == 1).map(|[old, new]| (old[0], new[0])).collect();
+        let mut pairs: Vec<_> = objects
+            .values()
+            .filter(|[old, new]| old.len() == 1 && new.len() == 1)
+            .map(|[old, new]| (old[0], new[0]))
+            .collect();
         pairs.sort_by_key(|(old, _)| &old.address);
-        let is_elsewhere = |old: &Resource, new: &Resource| old.prior("region").as_str().zip(new.attribute("region").as_str()).is_some_and(|(a, b)| a != b);
+        let is_elsewhere = |old: &Resource, new: &Resource| {
+            old.prior("region").as_str().zip(new.attribute("region").as_str()).is_some_and(|(a, b)| a != b)
+        };
         findings.extend(pairs.into_iter().filter(|(old, new)| !is_elsewhere(old, new)).map(|(old, new)| {
-            Finding::warning(At::resource(new), format!("{} is deleted, and created again at a new address", old.address))
-                .help(format!("keep it with:\n{}", move_advice(deployment, &old.address, &new.address)))
+            Finding::warning(
+                At::resource(new),
+                format!("{} is deleted, and created again at a new address", old.address),
+            )
+            .help(format!("keep it with:\n{}", move_advice(deployment, &old.address, &new.address)))
         }));
     }
     findings
 }
 
 fn identifying(values: &Value, name: &str) -> Option<Value> {
-    [values.at(&format!("{name}_prefix")), values.at(name)].into_iter().find(|value| value.is_known() && value.is_given())
+    [values.at(&format!("{name}_prefix")), values.at(name)]
+        .into_iter()
+        .find(|value| value.is_known() && value.is_given())
 }

@@ -7,14 +7,18 @@ use ekslint_model::{Action, At, Deployment, Finding, Fix, Level, Lookup, Mode, R
 use crate::eks::CLUSTER;
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
-    let named = deployment.all().iter().filter(|resource| resource.type_name.starts_with("aws_eks_") && resource.header.is_some());
+    let named = deployment
+        .all()
+        .iter()
+        .filter(|resource| resource.type_name.starts_with("aws_eks_") && resource.header.is_some());
     let through_id = named.filter_map(|resource| through_id(deployment, resource));
     through_id.chain(deployment.data_sources(CLUSTER).filter_map(|read| too_early(deployment, read))).collect()
 }
 
 fn through_id(deployment: &Deployment, resource: &Resource) -> Option<Finding> {
     let is_cluster_read = resource.mode == Mode::Data && resource.type_name.starts_with(CLUSTER);
-    let name = Some(resource.argument(if is_cluster_read { "name" } else { "cluster_name" })).filter(|name| is_outposts_id(deployment, name))?;
+    let name = Some(resource.argument(if is_cluster_read { "name" } else { "cluster_name" }))
+        .filter(|name| is_outposts_id(deployment, name))?;
     let spans: Vec<_> = name.origin.trail().into_iter().map(|hop| hop.waypoint.span).collect();
     let mut reads = deployment.outline.calls.iter().flat_map(|call| &call.reads);
     let read = reads.find(|read| read.text == "cluster_id" && spans.iter().any(|span| span.contains(read.span)));
@@ -29,12 +33,16 @@ fn is_outposts_id(deployment: &Deployment, name: &Value) -> bool {
     let Some(reference) = name.reference() else {
         // On a live cluster the value is already empty, and only its way here shows what it is.
         let trail = name.origin.trail();
-        let is_output = |pair: &[ekslint_model::Hop]| pair[0].waypoint.name == "output.cluster_id" && pair[1].waypoint.role == Role::Reference;
+        let is_output = |pair: &[ekslint_model::Hop]| {
+            pair[0].waypoint.name == "output.cluster_id" && pair[1].waypoint.role == Role::Reference
+        };
         return name.is_blank() && trail.windows(2).any(is_output);
     };
     let is_eks_19 = |call: &ekslint_model::CallSite| {
         call.address == without_keys(&reference.resource)
-            && call.edition.is_some_and(|edition| edition.family == Family::Eks && !edition.is_submodule && edition.version.major >= 19)
+            && call.edition.is_some_and(|edition| {
+                edition.family == Family::Eks && !edition.is_submodule && edition.version.major >= 19
+            })
             && call.arguments.iter().all(|argument| argument.text != "outpost_config")
     };
     reference.attribute == "cluster_id"
@@ -46,7 +54,9 @@ fn is_outposts_id(deployment: &Deployment, name: &Value) -> bool {
 
 fn too_early(deployment: &Deployment, read: &Resource) -> Option<Finding> {
     let name = read.argument("name");
-    let cluster = deployment.linked(read, &name, CLUSTER).filter(|cluster| cluster.action == Action::Create && read.shares_region_with(cluster))?;
+    let cluster = deployment
+        .linked(read, &name, CLUSTER)
+        .filter(|cluster| cluster.action == Action::Create && read.shares_region_with(cluster))?;
     // OpenTofu sometimes waits for the cluster.
     let level = if deployment.release.tool == Tool::OpenTofu { Level::Warning } else { Level::Error };
     (read.action == Action::NoOp && read.plan_offset.is_none() && name.is_known()).then(|| {

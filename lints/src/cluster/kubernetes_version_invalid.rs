@@ -8,9 +8,16 @@ use crate::eks::{CLUSTER, NODE_GROUP};
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let finding = |resource: &Resource| {
         let version = resource.attribute("version");
-        let text = version.as_str().filter(|text| !text.is_empty() && Minor::parse(text).is_none() && resource.applies("version"))?;
-        let finding = Finding::error(At::attribute(resource, "version"), format!("{version} is not a Kubernetes version that EKS accepts"));
-        let unquoted = deployment.literal_of(&version).filter(|(_, written)| Minor::parse(written).is_some() && written.trim_end_matches('0') == text);
+        let text = version
+            .as_str()
+            .filter(|text| !text.is_empty() && Minor::parse(text).is_none() && resource.applies("version"))?;
+        let finding = Finding::error(
+            At::attribute(resource, "version"),
+            format!("{version} is not a Kubernetes version that EKS accepts"),
+        );
+        let unquoted = deployment
+            .literal_of(&version)
+            .filter(|(_, written)| Minor::parse(written).is_some() && written.trim_end_matches('0') == text);
         Some(match unquoted {
             Some((span, written)) => finding
                 .label("a number loses its last zero")

@@ -9,7 +9,10 @@ const BOOTSTRAP: &str = "access_config.0.bootstrap_cluster_creator_admin_permiss
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let may_be_standard = |entry: &Resource| entry.attribute("type").as_str().is_none_or(|name| name == "STANDARD");
     // A cluster that was created before the eks module 20 keeps its creator's access.
-    if deployment.looks_deployed || !deployment.lists_all(&[ACCESS_ENTRY]) || deployment.resources(ACCESS_ENTRY).any(may_be_standard) {
+    if deployment.looks_deployed
+        || !deployment.lists_all(&[ACCESS_ENTRY])
+        || deployment.resources(ACCESS_ENTRY).any(may_be_standard)
+    {
         return Vec::new();
     }
     let finding = |resource: &Resource| {

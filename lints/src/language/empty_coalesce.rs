@@ -12,11 +12,17 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         };
         let finding = if failure.when == When::Teardown {
             let name = failure.address.rsplit('.').next().unwrap_or_default();
-            Finding::warning(At::failure(failure), format!("the `{function}` for `{name}` has nothing to return once the resources are gone"))
-                .help(format!("wrap the call in try(..., null), or {set_one}; in a third party's module, upgrade it or Terraform"))
-                .note("this stops the end of a destroy on Terraform 0.12, and `plan -refresh-only` on a partial state")
+            Finding::warning(
+                At::failure(failure),
+                format!("the `{function}` for `{name}` has nothing to return once the resources are gone"),
+            )
+            .help(format!(
+                "wrap the call in try(..., null), or {set_one}; in a third party's module, upgrade it or Terraform"
+            ))
+            .note("this stops the end of a destroy on Terraform 0.12, and `plan -refresh-only` on a partial state")
         } else {
-            Finding::error(At::failure(failure), format!("every argument of `{function}` is null or empty")).help(set_one)
+            Finding::error(At::failure(failure), format!("every argument of `{function}` is null or empty"))
+                .help(set_one)
         };
         Some(finding.label("leaves it with nothing").end_label(format!("`{function}` fails here")))
     };

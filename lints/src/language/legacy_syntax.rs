@@ -13,7 +13,8 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         return Vec::new();
     }
     let outline = &deployment.outline;
-    let is_old_eks = |call: &&CallSite| call.edition.is_some_and(|e| e.family == Family::Eks && e.version < FIRST_MODERN_EKS);
+    let is_old_eks =
+        |call: &&CallSite| call.edition.is_some_and(|e| e.family == Family::Eks && e.version < FIRST_MODERN_EKS);
     let in_module = |at: At, caller: Span| {
         let is_eks = outline.calls.iter().filter(is_old_eks).any(|call| call.header == caller);
         let version = if is_eks { format!("{FIRST_MODERN_EKS}, the first version") } else { "a version".into() };
@@ -28,8 +29,12 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let mut findings = Vec::new();
     for block in &outline.blocks {
         for part in block.parts.iter().filter(|part| is_map_as_block(block, part)) {
-            let fix = Fix::safe(format!("write `{} = {{`", part.name), Span { start: part.span.end, ..part.span }, " =");
-            let (site, what) = (Site { span: part.span, ..block.site.clone() }, format!("the argument `{}` is written as a block", part.name));
+            let fix =
+                Fix::safe(format!("write `{} = {{`", part.name), Span { start: part.span.end, ..part.span }, " =");
+            let (site, what) = (
+                Site { span: part.span, ..block.site.clone() },
+                format!("the argument `{}` is written as a block", part.name),
+            );
             findings.push(finding(site, what, "put `=` before the brace", Some(fix)));
         }
     }
@@ -48,8 +53,12 @@ fn is_map_as_block(block: &WrittenBlock, part: &WrittenPart) -> bool {
         // OpenTofu has `lifecycle` in a module call, and `_` escapes an argument's name.
         "module" => !matches!(part.name.as_str(), "lifecycle" | "_"),
         "data.template_file" | "template_file" | "template_dir" => part.name == "vars",
-        name if name.starts_with("data.aws_") => part.name == "tags" && name != "data.aws_resourcegroupstaggingapi_resources",
-        name => provider::resource(name).and_then(|schema| schema.attribute(&part.name)).is_some_and(|a| matches!(a.shape, Shape::Map(_))),
+        name if name.starts_with("data.aws_") => {
+            part.name == "tags" && name != "data.aws_resourcegroupstaggingapi_resources"
+        }
+        name => provider::resource(name)
+            .and_then(|schema| schema.attribute(&part.name))
+            .is_some_and(|a| matches!(a.shape, Shape::Map(_))),
     };
     part.is_block && !part.is_indirect && is_map()
 }

@@ -12,26 +12,39 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         if deployment.secret_spans.iter().any(|secret| secret.contains(unread.key.span)) {
             return None;
         }
-        let renamed = upgrade::later_key_names(key).find(|name| unread.accepted.iter().any(|accepted| accepted == name));
+        let renamed =
+            upgrade::later_key_names(key).find(|name| unread.accepted.iter().any(|accepted| accepted == name));
         let renamed = renamed.filter(|_| call.edition.is_none_or(|edition| edition.family == Family::Eks));
         let suggestion = renamed.or_else(|| nearest(key, &unread.accepted));
         let is_free = |name: &&str| !unread.siblings.iter().any(|sibling| sibling == name);
-        let arrival = call.edition.and_then(|edition| edition.arrival(NameKind::Key, &format!("{}.{key}", unread.path)));
+        let arrival =
+            call.edition.and_then(|edition| edition.arrival(NameKind::Key, &format!("{}.{key}", unread.path)));
         let help = match (arrival, suggestion) {
-            (Some(version), _) if renamed.is_none() => format!("upgrade the module to {version}, which reads it, or remove it"),
+            (Some(version), _) if renamed.is_none() => {
+                format!("upgrade the module to {version}, which reads it, or remove it")
+            }
             (_, Some(name)) if is_free(&name) => format!("did you mean `{name}`?"),
             (_, Some(name)) if renamed.is_some() => format!("remove it; `{name}` has taken its place"),
             _ if unread.accepted.len() <= 12 => format!("remove it; the module reads {}", unread.accepted.join(", ")),
             _ => "remove it, or look up its replacement in the module's variables".into(),
         };
-        let fix = suggestion.filter(is_free).map(|name| Fix::safe(format!("rename `{key}` to `{name}`"), unread.key.span, name).only_shown());
-        let finding = Finding::warning(At::span(unread.key.span, &call.address), format!("the module never reads `{key}` in `{}`", unread.path))
-            .label("is dropped without a word")
-            .help(help)
-            .fix(fix);
+        let fix = suggestion
+            .filter(is_free)
+            .map(|name| Fix::safe(format!("rename `{key}` to `{name}`"), unread.key.span, name).only_shown());
+        let finding = Finding::warning(
+            At::span(unread.key.span, &call.address),
+            format!("the module never reads `{key}` in `{}`", unread.path),
+        )
+        .label("is dropped without a word")
+        .help(help)
+        .fix(fix);
         // A version newer than the table may read a key that no known one has.
         let is_open = call.interface.as_ref().is_some_and(|interface| interface.may_have_more);
-        Some(if is_open && renamed.is_none() { finding.note("the module is not installed, and a version newer than ekslint knows may read it") } else { finding })
+        Some(if is_open && renamed.is_none() {
+            finding.note("the module is not installed, and a version newer than ekslint knows may read it")
+        } else {
+            finding
+        })
     };
     deployment.outline.unread_keys.iter().filter_map(finding).collect()
 }

@@ -6,11 +6,24 @@ use crate::common::{shown_key, tags};
 use crate::eks::{self, AUTOSCALING_GROUP, NODE_GROUP};
 
 /// These limit the characters too.
-const STRICT_TYPES: &[&str] =
-    &["aws_iam_role", "aws_iam_policy", "aws_iam_instance_profile", "aws_iam_openid_connect_provider", "aws_cloudwatch_log_group"];
+const STRICT_TYPES: &[&str] = &[
+    "aws_iam_role",
+    "aws_iam_policy",
+    "aws_iam_instance_profile",
+    "aws_iam_openid_connect_provider",
+    "aws_cloudwatch_log_group",
+];
 const LENIENT_TYPES: &[&str] = &[
-    "aws_eks_cluster", "aws_eks_node_group", "aws_eks_addon", "aws_eks_fargate_profile", "aws_eks_access_entry", "aws_kms_key",
-    "aws_launch_template", "aws_security_group", "aws_subnet", "aws_vpc",
+    "aws_eks_cluster",
+    "aws_eks_node_group",
+    "aws_eks_addon",
+    "aws_eks_fargate_profile",
+    "aws_eks_access_entry",
+    "aws_kms_key",
+    "aws_launch_template",
+    "aws_security_group",
+    "aws_subnet",
+    "aws_vpc",
 ];
 const MAX_TAGS: usize = 50;
 
@@ -23,7 +36,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
 
 fn refused(resource: &Resource) -> Vec<Finding> {
     let is_strict = STRICT_TYPES.contains(&resource.type_name.as_str());
-    let is_refused = |c: &char| is_strict && !(c.is_alphanumeric() || (c.is_whitespace() && !c.is_control()) || "_.:/=+-@".contains(*c));
+    let is_refused = |c: &char| {
+        is_strict && !(c.is_alphanumeric() || (c.is_whitespace() && !c.is_control()) || "_.:/=+-@".contains(*c))
+    };
     let mut tags = tags(resource);
     // The provider drops these.
     tags.retain(|(key, _)| !key.starts_with("aws:"));
@@ -34,11 +49,17 @@ fn refused(resource: &Resource) -> Vec<Finding> {
             _ if text.chars().count() > 256 => ("has a value of over 256 characters".into(), "shorten the value"),
             Some(character) => {
                 let character = if value.sensitive { "a character".into() } else { format!("{character:?}") };
-                (format!("holds {character}, which IAM and CloudWatch Logs refuse"), "use only letters, digits, spaces and _ . : / = + - @")
+                (
+                    format!("holds {character}, which IAM and CloudWatch Logs refuse"),
+                    "use only letters, digits, spaces and _ . : / = + - @",
+                )
             }
             None => return None,
         };
-        Some(Finding::error(At::resource(resource).value(value), format!("the tag {} {problem}", shown_key(key, value))).help(help))
+        Some(
+            Finding::error(At::resource(resource).value(value), format!("the tag {} {problem}", shown_key(key, value)))
+                .help(help),
+        )
     };
     let too_many = (tags.len() > MAX_TAGS).then(|| {
         Finding::error(At::attribute(resource, "tags"), format!("a resource gets more than {MAX_TAGS} tags"))
@@ -52,9 +73,13 @@ fn metadata_tags(deployment: &Deployment, group: &Resource) -> Option<Finding> {
     let setting = template.attribute("metadata_options.0.instance_metadata_tags");
     let is_unfit = |key: Value| key.as_str().is_some_and(|key| key.contains(['/', ' ']));
     // EKS tags every managed node with `kubernetes.io/cluster/NAME`.
-    let has_unfit_key = || group.type_name == NODE_GROUP || group.attribute("tag").items().any(|tag| is_unfit(tag.at("key")));
+    let has_unfit_key =
+        || group.type_name == NODE_GROUP || group.attribute("tag").items().any(|tag| is_unfit(tag.at("key")));
     (setting.as_str() == Some("enabled") && has_unfit_key()).then(|| {
-        Finding::warning(At::resource(template).value(&setting), "instance metadata tags do not allow the `/` in these nodes' tag keys")
-            .help("set instance_metadata_tags = \"disabled\"")
+        Finding::warning(
+            At::resource(template).value(&setting),
+            "instance metadata tags do not allow the `/` in these nodes' tag keys",
+        )
+        .help("set instance_metadata_tags = \"disabled\"")
     })
 }

@@ -18,7 +18,12 @@ const LIMITS: &[(&str, &str, RangeInclusive<usize>, &str)] = &[
     ("aws_eks_cluster", "name", 1..=100, ""),
     ("aws_eks_node_group", "node_group_name_prefix", 1..=37, NAME_HELP),
     ("aws_eks_node_group", "node_group_name", 1..=63, ""),
-    ("aws_launch_template", "name_prefix", 3..=99, "in the eks module, set launch_template_name, and pass the groups as a map"),
+    (
+        "aws_launch_template",
+        "name_prefix",
+        3..=99,
+        "in the eks module, set launch_template_name, and pass the groups as a map",
+    ),
     ("aws_launch_template", "name", 3..=128, ""),
 ];
 
@@ -28,11 +33,15 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         let finding = |resource: &Resource| {
             let name = resource.attribute(attribute);
             let (length, about) = match name.hidden() {
-                Some(hidden) => (Some(hidden.bounds.min_characters).filter(|least| least > allowed.end())?, "at least "),
+                Some(hidden) => {
+                    (Some(hidden.bounds.min_characters).filter(|least| least > allowed.end())?, "at least ")
+                }
                 None => (name.as_str()?.chars().count(), ""),
             };
             let (least, most) = (allowed.start(), allowed.end());
-            let message = format!("the `{attribute}` of {type_name} has {about}{length} characters, and must have {least} to {most}");
+            let message = format!(
+                "the `{attribute}` of {type_name} has {about}{length} characters, and must have {least} to {most}"
+            );
             let change = if length > *most { format!("shorten it by {}", length - most) } else { "lengthen it".into() };
             let finding = Finding::error(At::attribute(resource, attribute), message)
                 .label(format!("becomes {name}"))

@@ -13,7 +13,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let is_primary = |id: &Value| id.identity().is_some_and(|identity| primaries.contains(&identity));
     let on_template = |template: &Resource| {
         let mut tagged = eks::security_groups(template);
-        tagged.retain(|id| is_primary(id) || deployment.surely_linked(template, id, SECURITY_GROUP).is_some_and(has_cluster_tag));
+        tagged.retain(|id| {
+            is_primary(id) || deployment.surely_linked(template, id, SECURITY_GROUP).is_some_and(has_cluster_tag)
+        });
         let distinct: FxHashSet<_> = tagged.iter().map(Value::identity).collect();
         let flag = eks::group_setting(deployment, template.module, "attach_cluster_primary_security_group");
         let at = flag.iter().chain(&tagged).fold(At::resource(template), At::value);
@@ -24,17 +26,28 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         })
     };
     let tagged_groups = deployment.resources(SECURITY_GROUP).filter(|group| has_cluster_tag(group));
-    let discovered: FxHashMap<_, _> = tagged_groups.filter_map(|group| Some((group.attribute("tags").entry(DISCOVERY_TAG)?.identity()?, group))).collect();
+    let discovered: FxHashMap<_, _> = tagged_groups
+        .filter_map(|group| Some((group.attribute("tags").entry(DISCOVERY_TAG)?.identity()?, group)))
+        .collect();
     let on_discovery = |tag: &Resource| {
-        let value = Some(tag.attribute("value")).filter(|_| tag.attribute("key").as_str() == Some(DISCOVERY_TAG) && is_primary(&tag.attribute("resource_id")))?;
+        let value = Some(tag.attribute("value")).filter(|_| {
+            tag.attribute("key").as_str() == Some(DISCOVERY_TAG) && is_primary(&tag.attribute("resource_id"))
+        })?;
         let other = discovered.get(&value.identity()?)?;
-        let finding = Finding::warning(At::resource(tag).value(&value), "the Karpenter discovery tag marks two security groups that have the `kubernetes.io/cluster/` tag")
-            .label(format!("reaches the primary security group and {}", other.block_address()))
-            .help("move the tag from `tags` to node_security_group_tags")
-            .note("if Karpenter selects by this tag, load balancers fail with `Multiple tagged security groups found`");
+        let finding = Finding::warning(
+            At::resource(tag).value(&value),
+            "the Karpenter discovery tag marks two security groups that have the `kubernetes.io/cluster/` tag",
+        )
+        .label(format!("reaches the primary security group and {}", other.block_address()))
+        .help("move the tag from `tags` to node_security_group_tags")
+        .note("if Karpenter selects by this tag, load balancers fail with `Multiple tagged security groups found`");
         Some(finding)
     };
-    deployment.resources(LAUNCH_TEMPLATE).filter_map(on_template).chain(deployment.resources("aws_ec2_tag").filter_map(on_discovery)).collect()
+    deployment
+        .resources(LAUNCH_TEMPLATE)
+        .filter_map(on_template)
+        .chain(deployment.resources("aws_ec2_tag").filter_map(on_discovery))
+        .collect()
 }
 
 fn has_cluster_tag(group: &Resource) -> bool {

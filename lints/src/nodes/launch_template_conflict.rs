@@ -17,23 +17,64 @@ fn findings(deployment: &Deployment, group: &Resource) -> Vec<Finding> {
     };
     let own = |path| group.configured(path);
     let access = own("remote_access");
-    refuse(access.item(0).unwrap_or(access), true, "`remote_access` beside a launch template", "set key_name and the security groups in the launch template instead");
-    refuse(own("disk_size"), own("disk_size").as_i64().is_some_and(|size| size > 0), "`disk_size` beside a launch template", "size the volume in the launch template's block_device_mappings instead");
+    refuse(
+        access.item(0).unwrap_or(access),
+        true,
+        "`remote_access` beside a launch template",
+        "set key_name and the security groups in the launch template instead",
+    );
+    refuse(
+        own("disk_size"),
+        own("disk_size").as_i64().is_some_and(|size| size > 0),
+        "`disk_size` beside a launch template",
+        "size the volume in the launch template's block_device_mappings instead",
+    );
     let Some(template) = eks::launch_template(deployment, group) else { return findings };
 
     let inside = |path| template.attribute(path);
     let has_image = eks::is_set(&inside("image_id"));
     let remove = "remove it, or the launch template's image_id";
-    refuse(own("instance_types"), inside("instance_type").is_given(), "instance types in both a node group and its launch template", "keep them in one place");
-    refuse(own("ami_type"), has_image && own("ami_type").as_str().is_some_and(|name| name != "CUSTOM"), "`ami_type` beside a launch template with an image", remove);
+    refuse(
+        own("instance_types"),
+        inside("instance_type").is_given(),
+        "instance types in both a node group and its launch template",
+        "keep them in one place",
+    );
+    refuse(
+        own("ami_type"),
+        has_image && own("ami_type").as_str().is_some_and(|name| name != "CUSTOM"),
+        "`ami_type` beside a launch template with an image",
+        remove,
+    );
     refuse(own("version"), has_image, "`version` beside a launch template with an image", remove);
     refuse(own("release_version"), has_image, "`release_version` beside a launch template with an image", remove);
     for path in ["iam_instance_profile.0.name", "iam_instance_profile.0.arn"] {
-        refuse(inside(path), true, "an instance profile in a node group's launch template", "remove it; EKS makes one from node_role_arn");
+        refuse(
+            inside(path),
+            true,
+            "an instance profile in a node group's launch template",
+            "remove it; EKS makes one from node_role_arn",
+        );
     }
-    refuse(inside("network_interfaces.0.subnet_id"), true, "a subnet in a node group's launch template", "remove it; the node group's subnet_ids place the nodes");
-    let (market, hibernates) = (inside("instance_market_options.0.market_type"), inside("hibernation_options.0.configured"));
-    refuse(market.clone(), market.as_str() == Some("spot"), "a spot request in a node group's launch template", "remove it, and set capacity_type = \"SPOT\" on the node group");
-    refuse(hibernates.clone(), hibernates.as_bool() == Some(true), "hibernation in a node group's launch template", "remove hibernation_options");
+    refuse(
+        inside("network_interfaces.0.subnet_id"),
+        true,
+        "a subnet in a node group's launch template",
+        "remove it; the node group's subnet_ids place the nodes",
+    );
+    let (market, hibernates) =
+        (inside("instance_market_options.0.market_type"), inside("hibernation_options.0.configured"));
+    refuse(
+        market.clone(),
+        market.as_str() == Some("spot"),
+        "a spot request in a node group's launch template",
+        "remove it, and set capacity_type = \"SPOT\" on the node group",
+    );
+    refuse(
+        hibernates.clone(),
+        hibernates.as_bool() == Some(true),
+        "hibernation in a node group's launch template",
+        "remove hibernation_options",
+    );
     findings
 }

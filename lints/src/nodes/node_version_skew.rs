@@ -20,29 +20,50 @@ fn against_cluster(deployment: &Deployment, group: &Resource) -> Option<Finding>
     let finding = if node > plane && group.applies("version") {
         Finding::error(at, format!("nodes on {node} would be newer than their control plane on {plane}"))
     } else if plane.ahead_of(node) > plane.allowed_kubelet_lag() && is_changing {
-        Finding::error(at, format!("nodes on {node} would be more than {} versions behind their control plane on {plane}", plane.allowed_kubelet_lag()))
+        Finding::error(
+            at,
+            format!(
+                "nodes on {node} would be more than {} versions behind their control plane on {plane}",
+                plane.allowed_kubelet_lag()
+            ),
+        )
     } else if node != plane && group.is_created() {
-        Finding::error(at, format!("a new node group must have its cluster's version {plane}, not {node}")).on_first_apply()
+        Finding::error(at, format!("a new node group must have its cluster's version {plane}, not {node}"))
+            .on_first_apply()
     } else if cluster.action == Action::Update && lagged.is_some_and(|(node, before)| node < before && before < plane) {
         Finding::warning(at, format!("the cluster moves to {plane} while this node group still lags behind it"))
             .note("EKS may refuse until its managed node groups match; its documentation says both")
     } else {
         return None;
     };
-    Some(finding.help("take the node group's version from the cluster's, and upgrade the nodes after each step of the cluster"))
+    Some(
+        finding.help(
+            "take the node group's version from the cluster's, and upgrade the nodes after each step of the cluster",
+        ),
+    )
 }
 
 fn release(deployment: &Deployment, group: &Resource) -> Option<Finding> {
-    let release = Some(group.configured("release_version")).filter(|_| group.applies("release_version") || group.applies("version"))?;
+    let release = Some(group.configured("release_version"))
+        .filter(|_| group.applies("release_version") || group.applies("version"))?;
     // Bottlerocket has version numbers of its own.
-    group.attribute("ami_type").as_str().map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2")).then_some(())?;
+    group
+        .attribute("ami_type")
+        .as_str()
+        .map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2"))
+        .then_some(())?;
     let built_for = Minor::parse(release.as_str().filter(|text| !release.sensitive && text.contains('-'))?.get(..4)?)?;
-    let clusters = || deployment.cluster_of(group).filter(|_| group.is_created() && group.argument("version").is_null());
+    let clusters =
+        || deployment.cluster_of(group).filter(|_| group.is_created() && group.argument("version").is_null());
     let (version, is_own) = match eks::minor(&group.attribute("version")) {
         Some(version) => (version, group.is_created() || !group.argument("version").is_null()),
         None => (eks::minor(&clusters()?.attribute("version"))?, false),
     };
-    let finding = Finding::error(At::resource(group).value(&release), format!("AMI release {release} is for Kubernetes {built_for}, and the nodes are on {version}"))
-        .help(format!("use a release that starts with {version}, or leave it unset"));
-    (built_for != version && (is_own || group.is_created())).then(|| if is_own { finding } else { finding.on_first_apply() })
+    let finding = Finding::error(
+        At::resource(group).value(&release),
+        format!("AMI release {release} is for Kubernetes {built_for}, and the nodes are on {version}"),
+    )
+    .help(format!("use a release that starts with {version}, or leave it unset"));
+    (built_for != version && (is_own || group.is_created()))
+        .then(|| if is_own { finding } else { finding.on_first_apply() })
 }

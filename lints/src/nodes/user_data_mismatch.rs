@@ -6,18 +6,26 @@ use ekslint_model::{At, Deployment, Finding, Lookup, ModuleInstance, Resource};
 use crate::eks::{self, NODE_GROUP, System};
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
-    let renderers: rustc_hash::FxHashMap<_, _> = eks::user_data_modules(deployment).map(|(_, module)| (module.parent, module)).collect();
+    let renderers: rustc_hash::FxHashMap<_, _> =
+        eks::user_data_modules(deployment).map(|(_, module)| (module.parent, module)).collect();
     let finding = |group: &Resource| {
-        let template = eks::launch_template(deployment, group).filter(|template| group.is_created() || template.applies("user_data"))?;
+        let template = eks::launch_template(deployment, group)
+            .filter(|template| group.is_created() || template.applies("user_data"))?;
         let (image, user_data) = (template.attribute("image_id"), template.attribute("user_data"));
         if eks::is_set(&image) && user_data.is_blank() {
-            let finding = Finding::warning(At::resource(template).value(&image), "nodes with this image get no user data, so they may never join the cluster")
-                .label("EKS does not bootstrap an image that you name")
-                .help("set enable_bootstrap_user_data = true in the eks module, or give the launch template user_data")
-                .note("this is harmless if the image joins the cluster by itself");
+            let finding = Finding::warning(
+                At::resource(template).value(&image),
+                "nodes with this image get no user data, so they may never join the cluster",
+            )
+            .label("EKS does not bootstrap an image that you name")
+            .help("set enable_bootstrap_user_data = true in the eks module, or give the launch template user_data")
+            .note("this is harmless if the image joins the cluster by itself");
             return Some(finding);
         }
-        let is_amazon_linux = group.attribute("ami_type").as_str().map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2"));
+        let is_amazon_linux = group
+            .attribute("ami_type")
+            .as_str()
+            .map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2"));
         let flag = renderers.get(&Some(template.module)).and_then(|module| bootstrap_flag(module));
         let at = match flag {
             _ if !image.is_blank() || !is_amazon_linux => return None,
@@ -39,6 +47,7 @@ fn bootstrap_flag(module: &ModuleInstance) -> Option<&ekslint_model::Value> {
 }
 
 fn is_not_mime(encoded: &str) -> bool {
-    let text = base64::engine::general_purpose::STANDARD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+    let text =
+        base64::engine::general_purpose::STANDARD.decode(encoded).ok().and_then(|bytes| String::from_utf8(bytes).ok());
     text.is_some_and(|text| !text.trim().is_empty() && !text.to_lowercase().contains("multipart/"))
 }
