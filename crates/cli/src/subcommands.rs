@@ -49,8 +49,9 @@ fn inspect(folder: &Path, evaluation: &Evaluation) -> Result<(), Fatal> {
     let deployment = loader.deployment(&configuration, None)?;
     console::print(|out| write_json(&ekslint_eval::predicted_plan(&deployment), out))?;
 
-    for failure in deployment.failures.iter().filter(|failure| failure.when != ekslint_model::When::Teardown) {
-        console::tell(&format!("not predicted: {}, where Terraform fails; `ekslint` says why", failure.address));
+    let failures = deployment.failures.iter().filter(|failure| failure.when != ekslint_model::When::Teardown);
+    for address in std::collections::BTreeSet::from_iter(failures.map(|failure| &failure.address)) {
+        console::tell(&format!("not predicted: {address}, where Terraform fails; `ekslint` says why"));
     }
     let mut report = Report::new(folders, Vec::new());
     report.gaps.push(RootGaps { root: String::new(), gaps: deployment.gaps });

@@ -15,7 +15,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
 }
 
 fn finding(deployment: &Deployment, cluster: &Resource) -> Option<Finding> {
-    let ids = Some(cluster.attribute(SUBNETS)).filter(|ids| ids.as_sequence().is_some())?;
+    // Terraform 0.11 flattened a list in a list, so its length says nothing.
+    let is_flat = |ids: &Value| ids.as_sequence().is_some() && ids.items().all(|id| id.as_sequence().is_none());
+    let ids = Some(cluster.attribute(SUBNETS)).filter(is_flat)?;
     let of_subnet = |id: &Value, attribute| {
         let read =
             || deployment.data_sources("aws_subnet").find(|read| id.is_known() && read.attribute("id").is_same_as(id));
