@@ -44,6 +44,7 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
         blocks,
         modules: [(SmolStr::default(), ModuleId::ROOT)].into_iter().collect(),
         module_blocks: vec![String::new()],
+        undecided: Value::anything(Reason::Provider),
         text,
     };
     let state = document.prior_state.and_then(|state| state.values).map(|values| values.root_module);
@@ -106,6 +107,7 @@ struct Builder<'a> {
     modules: FxHashMap<SmolStr, ModuleId>,
     /// Each module instance's address without keys.
     module_blocks: Vec<String>,
+    undecided: Value,
     text: &'a Rc<String>,
 }
 
@@ -171,7 +173,7 @@ impl Builder<'_> {
         let block =
             self.blocks.resources.get(&[self.module_blocks[module.0].as_str(), &dot_and_name].concat()).cloned();
         let address = [module_address, &dot_and_name, &key.to_string()].concat();
-        let undecided = || Value::anything(Reason::Provider);
+        let undecided = || self.undecided.clone();
         Some(Resource {
             address: address.into(),
             module,

@@ -39,6 +39,12 @@ impl Members {
         Members::new(text, mask.filter(|mask| mask.get().contains("true")))
     }
 
+    /// The same as `get`, and quicker where the member is mostly absent.
+    fn search<'a>(&self, text: &'a str, name: &str) -> Option<&'a str> {
+        let whole = slice(text, &self.whole);
+        (self.located.get().is_some() || whole == "true" || whole.contains(name)).then(|| self.get(text, name))?
+    }
+
     /// A member's text. A mask that is just `true` has that for every member.
     fn get<'a>(&self, text: &'a str, name: &str) -> Option<&'a str> {
         let locate = || {
@@ -47,7 +53,7 @@ impl Members {
                 .unwrap_or_default()
         };
         let is_named = |[key, _]: &&[Range<u32>; 2]| {
-            key.len() == name.len() + 2 && slice(text, &(key.start + 1..key.end - 1)) == name
+            key.len() == name.len() + 2 && text.as_bytes()[key.start as usize + 1..].starts_with(name.as_bytes())
         };
         match self.whole.len() {
             0 => None,
@@ -108,11 +114,13 @@ impl Rest for Object {
         {
             return Value::string(plain).sensitive_if(is_sensitive);
         }
-        match (text, self.unknown.get(&self.text, name)) {
+        match (text, self.unknown.search(&self.text, name)) {
             (_, Some("true")) => {
                 let reference = Reference { resource: self.address.clone(), attribute: name.into() };
                 Value::unknown(Cause::Plan, Hidden::attribute(Type::Dynamic, reference)).sensitive_if(is_sensitive)
             }
+            (Some("[]"), None | Some("[]")) => Value::tuple(Vec::new()).sensitive_if(is_sensitive),
+            (Some("null"), _) => Value::null().sensitive_if(is_sensitive),
             // Only nesting past the parser's limit fails here.
             (Some(text), unknown) if let Ok(json) = serde_json::from_str(text) => {
                 masked(&json, &parse(unknown.filter(|mask| mask.contains("true"))), &parse(sensitive))

@@ -10,7 +10,7 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let key = |resource: &Resource, principal: &str| {
         let cluster = deployment
             .cluster_of(resource)
-            .map_or(resource.attribute("cluster_name"), |cluster| Value::string(cluster.address.clone()));
+            .map_or_else(|| resource.attribute("cluster_name"), |cluster| Value::string(cluster.address.clone()));
         Some((
             cluster.identity()?,
             Some(resource.attribute(principal)).filter(|arn| !arn.is_blank())?.identity()?,

@@ -38,6 +38,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
                 }
                 None => (name.as_str()?.chars().count(), ""),
             };
+            if length == 0 || allowed.contains(&length) {
+                return None;
+            }
             let (least, most) = (allowed.start(), allowed.end());
             let message = format!(
                 "the `{attribute}` of {type_name} has {about}{length} characters, and must have {least} to {most}"
@@ -47,9 +50,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
                 .label(format!("becomes {name}"))
                 .end_label("the name is used here")
                 .help(if hint.is_empty() { change } else { format!("{change}; {hint}") });
-            Some(finding).filter(|_| length > 0 && !allowed.contains(&length) && resource.is_created())
+            Some(finding)
         };
-        findings.extend(deployment.resources(type_name).filter_map(finding));
+        findings.extend(deployment.resources(type_name).filter(|resource| resource.is_created()).filter_map(finding));
     }
     findings
 }

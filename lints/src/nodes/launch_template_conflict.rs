@@ -12,8 +12,9 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
 fn findings(deployment: &Deployment, group: &Resource) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut refuse = |value: Value, is_refused: bool, what: &str, help: &str| {
-        let finding = Finding::error(At::resource(group).value(&value), format!("EKS refuses {what}")).help(help);
-        findings.extend((is_refused && value.is_given()).then_some(finding));
+        if is_refused && value.is_given() {
+            findings.push(Finding::error(At::resource(group).value(&value), format!("EKS refuses {what}")).help(help));
+        }
     };
     let own = |path| group.configured(path);
     let access = own("remote_access");

@@ -30,12 +30,13 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
         let at = match flag {
             _ if !image.is_blank() || !is_amazon_linux => return None,
             Some(flag) => At::resource(template).value(flag),
-            None => At::attribute(template, "user_data"),
+            None if user_data.as_str().is_some_and(is_not_mime) => At::attribute(template, "user_data"),
+            None => return None,
         };
         let finding = Finding::error(at, "EKS needs MIME multipart user data for its own Amazon Linux images")
             .label("gives user data that is not MIME")
             .help("in the eks module, use enable_bootstrap_user_data only with ami_id; otherwise wrap the script with the cloudinit_config data source");
-        Some(finding).filter(|_| flag.is_some() || user_data.as_str().is_some_and(is_not_mime))
+        Some(finding)
     };
     deployment.resources(NODE_GROUP).filter_map(finding).collect()
 }

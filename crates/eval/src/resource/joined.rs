@@ -11,20 +11,28 @@ const MAX_MATCHED_ITEMS: usize = 100;
 
 /// The plan's resource with the source's positions, and what a reference to it gives.
 pub(super) fn join(planned: &Resource, evaluated: Resource, schema: Option<&'static Schema>) -> (Resource, Value) {
-    let joined = |values: &Value| match values.rest() {
-        Some(_) => Value::open(Joined { planned: values.clone(), evaluated: evaluated.after.clone(), schema }),
+    let joined = |values: &Value, lists| match values.rest() {
+        Some(_) => Value::open(Joined { planned: values.clone(), evaluated: evaluated.after.clone(), schema, lists }),
         None => evaluated.after.clone(),
     };
-    let value = joined(if planned.after.is_null() { &planned.before } else { &planned.after });
-    let after = if planned.after.is_null() { Value::null() } else { value.clone() };
+    let value = joined(if planned.after.is_null() { &planned.before } else { &planned.after }, UnknownLists::AsPlanned);
+    let after = if planned.after.is_null() { Value::null() } else { joined(&planned.after, UnknownLists::AsWritten) };
     let Resource { module, arguments, provider, header, ignored_paths, .. } = evaluated;
     // Terragrunt and its like generate the provider block, so the plan may have one that the source lacks.
     let provider = provider.filter(|provider| provider.header.is_some()).or_else(|| planned.provider.clone());
     (Resource { module, after, arguments, provider, header, ignored_paths, ..planned.clone() }, value)
 }
 
+/// A provider may plan a list with an unknown item as wholly unknown. References see that, but a lint can use the items.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum UnknownLists {
+    AsPlanned,
+    AsWritten,
+}
+
 #[derive(Debug)]
 struct Joined {
+    lists: UnknownLists,
     planned: Value,
     evaluated: Value,
     schema: Option<&'static Schema>,
@@ -34,7 +42,7 @@ impl Rest for Joined {
     fn attribute(&self, name: &str) -> Value {
         let [planned, evaluated] =
             [&self.planned, &self.evaluated].map(|side| side.get(name).unwrap_or_else(Value::null));
-        let value = graft(&planned, &evaluated);
+        let value = graft_with(&planned, &evaluated, self.lists);
         // JSON does not tell a set from a list.
         let declared = self.schema.and_then(|schema| schema.attribute(name));
         declared.and_then(|declared| value.convert(&type_of(&declared.shape)).ok()).unwrap_or(value)
@@ -47,7 +55,16 @@ impl Rest for Joined {
 
 /// The planned value, with the evaluated one's origins and the causes of its unknown parts.
 pub(crate) fn graft(planned: &Value, evaluated: &Value) -> Value {
+    graft_with(planned, evaluated, UnknownLists::AsPlanned)
+}
+
+fn graft_with(planned: &Value, evaluated: &Value, lists: UnknownLists) -> Value {
     let kind = match (&planned.kind, &evaluated.kind) {
+        (Kind::Unknown(..), Kind::Sequence(list))
+            if lists == UnknownLists::AsWritten && list.items.iter().any(Value::is_unknown) =>
+        {
+            evaluated.kind.clone()
+        }
         (Kind::Unknown(..), Kind::Unknown(..)) => evaluated.kind.clone(),
         (Kind::Unknown(_, hidden), _) => {
             let cause = hidden.reference.clone().map_or(Cause::Plan, Cause::Resource);
@@ -57,7 +74,7 @@ pub(crate) fn graft(planned: &Value, evaluated: &Value) -> Value {
         }
         (Kind::Sequence(list), Kind::Sequence(_)) => {
             let item = |(position, item): (usize, &Value)| match counterpart(item, position, evaluated) {
-                Some(counterpart) => graft(item, counterpart),
+                Some(counterpart) => graft_with(item, counterpart, lists),
                 None => item.clone(),
             };
             Value::tuple(list.items.iter().enumerate().map(item).collect()).kind
@@ -66,7 +83,7 @@ pub(crate) fn graft(planned: &Value, evaluated: &Value) -> Value {
             let bare = Value::of(evaluated.kind.clone());
             let entry = |(key, item): &(_, Value)| {
                 let key: &ekslint_value::SmolStr = key;
-                (key.clone(), bare.get(key).map_or(item.clone(), |counterpart| graft(item, &counterpart)))
+                (key.clone(), bare.get(key).map_or(item.clone(), |counterpart| graft_with(item, &counterpart, lists)))
             };
             Value::object(object.entries.iter().map(entry).collect()).kind
         }
