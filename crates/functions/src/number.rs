@@ -20,7 +20,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("log", &[Numeric, Numeric], Numeric, |call| inexact(call, |x, base| x.ln() / base.ln())),
     function("pow", &[Numeric, Numeric], Numeric, |call| inexact(call, f64::powf)),
     function("parseint", &[OnlyText, Numeric], Numeric, parse_int),
-    function("sum", &[Any], Any, sum),
+    function("sum", &[Any], Numeric, sum),
     function("range", &[Numeric], List, range).then(Numeric),
 ];
 
