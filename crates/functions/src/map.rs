@@ -12,7 +12,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("values", &[Sort::Mapping], Elements, values).shallow(),
     function("lookup", &[Sort::Mapping, Text], Any, lookup).then(AnyOrNull).sees_hidden(),
     function("merge", &[], Any, merge).then(AnyOrNull).sees_hidden(),
-    function("zipmap", &[Texts, Ordered], Any, |call| zip(call, &call[0], &call[1])).shallow(),
+    function("zipmap", &[Texts, Ordered], Sort::ElementsByKey, |call| zip(call, &call[0], &call[1])).shallow(),
     function("transpose", &[TextsByKey], TextsByKey, transpose),
     // Removed in Terraform 0.15.
     function("map", &[], Any, pairs).then(AnyOrNull).sees_hidden(),

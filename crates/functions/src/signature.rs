@@ -39,6 +39,8 @@ pub(crate) enum Sort {
     Element,
     /// For a result: a list of those.
     Elements,
+    /// For a result: a map of the last argument's elements.
+    ElementsByKey,
 }
 
 impl Sort {
@@ -72,6 +74,9 @@ impl Sort {
             }
             Sort::Element => first().element().cloned().unwrap_or_default(),
             Sort::Elements => first().element().cloned().map(Type::list).unwrap_or_default(),
+            Sort::ElementsByKey => {
+                arguments.last().and_then(|last| last.ty().element().cloned()).map(Type::map).unwrap_or_default()
+            }
             _ => self.ty(),
         }
     }
@@ -79,7 +84,7 @@ impl Sort {
     fn ty(self) -> Type {
         match self {
             Sort::Any | Sort::AnyOrNull | Sort::Sequence | Sort::Ordered | Sort::Mapping => Type::Dynamic,
-            Sort::OnlyText | Sort::Same | Sort::Element | Sort::Elements => Type::Dynamic,
+            Sort::OnlyText | Sort::Same | Sort::Element | Sort::Elements | Sort::ElementsByKey => Type::Dynamic,
             Sort::TextsByKey => Type::map(Type::list(Type::String)),
             Sort::Text => Type::String,
             Sort::Numeric => Type::Number,
@@ -221,6 +226,7 @@ impl Call<'_> {
         let has_untyped = self.iter().any(|argument| argument.is_unknown() && argument.ty() == Type::Dynamic);
         let is_typed = ty != Type::Dynamic && !(has_untyped && self.function.needs != Needs::Nothing);
         let mut hidden = if is_typed { Hidden::not_null(ty) } else { Hidden::default() };
+        hidden.bounds.not_null &= self.function.name != "yamlencode";
         if matches!(self.function.name, "compact" | "concat" | "distinct" | "setunion") {
             hidden.members = Some(self.iter().flat_map(Value::members).take(MAX_MEMBERS).collect());
         }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use std::str::FromStr;
 
@@ -11,7 +12,7 @@ use bigdecimal::{BigDecimal, ToPrimitive, Zero};
 const MAX_DIGITS: u64 = 2_000;
 
 /// A whole number that fits is always `Small`, so equal numbers have equal forms.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Number {
     Small(i64),
     Decimal(Rc<BigDecimal>),
@@ -80,6 +81,16 @@ impl Number {
         match self.as_i64().zip(other.as_i64()).and_then(|(a, b)| small(a, b)) {
             Some(result) => Some(Number::Small(result)),
             None => Number::from_decimal(decimal(self.to_decimal(), other.to_decimal())?),
+        }
+    }
+}
+
+/// A value's identity is its hash, and `BigDecimal`'s own leaves out the exponent.
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Number::Small(small) => small.hash(state),
+            Number::Decimal(decimal) => decimal.normalized().into_bigint_and_exponent().hash(state),
         }
     }
 }
