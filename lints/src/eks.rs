@@ -60,6 +60,14 @@ pub fn has_default_ami_type(deployment: &Deployment, group: &Resource) -> bool {
     group.is_created() && (group.argument("ami_type").is_null() || is_unset_in_plan)
 }
 
+/// Whether a node group is certain to have an Amazon Linux AMI type, 2 or 2023.
+pub fn has_amazon_linux_type(deployment: &Deployment, group: &Resource) -> bool {
+    match group.attribute("ami_type").as_str() {
+        Some(name) => name.starts_with("AL2"),
+        None => has_default_ami_type(deployment, group),
+    }
+}
+
 pub fn starts_nodes(group: &Resource) -> bool {
     group.attribute("scaling_config.0.desired_size").as_i64().is_some_and(|size| size > 0)
 }

@@ -47,11 +47,9 @@ fn release(deployment: &Deployment, group: &Resource) -> Option<Finding> {
     let release = Some(group.configured("release_version"))
         .filter(|_| group.applies("release_version") || group.applies("version"))?;
     // Bottlerocket has version numbers of its own.
-    group
-        .attribute("ami_type")
-        .as_str()
-        .map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2"))
-        .then_some(())?;
+    if !eks::has_amazon_linux_type(deployment, group) {
+        return None;
+    }
     let built_for = Minor::parse(release.as_str().filter(|text| !release.sensitive && text.contains('-'))?.get(..4)?)?;
     let clusters =
         || deployment.cluster_of(group).filter(|_| group.is_created() && group.argument("version").is_null());

@@ -22,13 +22,11 @@ pub fn check(deployment: &Deployment) -> Vec<Finding> {
             .note("this is harmless if the image joins the cluster by itself");
             return Some(finding);
         }
-        let is_amazon_linux = group
-            .attribute("ami_type")
-            .as_str()
-            .map_or(eks::has_default_ami_type(deployment, group), |name| name.starts_with("AL2"));
+        if !image.is_blank() || !eks::has_amazon_linux_type(deployment, group) {
+            return None;
+        }
         let flag = renderers.get(&Some(template.module)).and_then(|module| bootstrap_flag(module));
         let at = match flag {
-            _ if !image.is_blank() || !is_amazon_linux => return None,
             Some(flag) => At::resource(template).value(flag),
             None if user_data.as_str().is_some_and(is_not_mime) => At::attribute(template, "user_data"),
             None => return None,
