@@ -4,18 +4,7 @@ use serde_json::Value as Json;
 
 use crate::project::{Project, testdata};
 
-const PRELUDE: &str = r#"
-variable "undecided" {}
-resource "terraform_data" "new" {}
-locals {
-  string = terraform_data.new.id
-  number = tonumber(terraform_data.new.id)
-  bool   = tobool(terraform_data.new.id)
-  list   = split(",", terraform_data.new.id)
-  map    = transpose({ a = [terraform_data.new.id] })
-  any    = jsondecode(terraform_data.new.id)
-}
-"#;
+const PRELUDE: &str = concat!(include_str!("../../../testdata/unknowns.tf"), "variable \"undecided\" {}\n");
 
 /// As JSON, with `unknown` and `undecided` for those parts.
 fn shown(after: &Json, unknown: &Json, undecided: &Json) -> String {
@@ -79,6 +68,13 @@ fn undecided_wins_wherever_it_could_change_the_outcome() {
         ("var.undecided && false", "false"),
         ("var.undecided ? coalesce(\"\") : \"a\"", "undecided"),
         ("length(toset([var.undecided, local.string]))", "unknown"),
+        ("tolist([null, { a = 1 }])", "undecided"),
+        ("can(sort(toset([1, local.number])))", "undecided"),
+        ("can(true ? { a = toset([]) } : { a = 1, b = \"y\" })", "undecided"),
+        ("tomap({ a = toset([[1]]), b = toset([]) })", "undecided"),
+        ("can(true ? [1] : [{}][*].a)", "undecided"),
+        ("tomap({ a = toset([\"a\", local.string]), b = range(3) })", "undecided"),
+        ("formatlist(\"%s%s\", [local.string, \"a\"], [1, 2])", "[unknown,undecided]"),
         ("provider::aws::arn_parse(\"a\")", "undecided"),
     ];
     assert_values(&cases, "");
@@ -91,6 +87,14 @@ fn old_releases_know_less() {
         [("1.5.7", ["unknown", "unknown"]), ("1.9.8", ["true", "unknown"]), ("1.12.0", ["true", "false"])]
     {
         assert_values(&[0, 1].map(|at| (expressions[at], values[at])), &format!("--terraform-version {version}"));
+    }
+}
+
+#[test]
+fn old_releases_check_less_of_an_unknown_value() {
+    let expressions = ["can([for v in local.list : v if null])", "can((local.bool ? { a = 1 } : { a = 2 })[\"b\"])"];
+    for (version, value) in [("1.9.8", "unknown"), ("1.15.5", "false")] {
+        assert_values(&expressions.map(|expression| (expression, value)), &format!("--terraform-version {version}"));
     }
 }
 

@@ -147,6 +147,11 @@ impl Release {
     pub fn short_circuits(self) -> bool {
         self.is_at_least((1, 12), (1, 10))
     }
+
+    /// Whether `object["key"]` looks at the type of an unknown object. Terraform 1.9 and OpenTofu 1.11 do not.
+    pub fn indexes_unknown_objects(self) -> bool {
+        self.is_at_least((1, 15), (u64::MAX, 0))
+    }
 }
 
 impl fmt::Display for Release {

@@ -1,6 +1,6 @@
 //! Functions that change a value's type or its sensitivity.
 
-use ekslint_value::{Type, Value};
+use ekslint_value::{Bounds, Hidden, Type, Value};
 
 use crate::signature::Sort::{Any, AnyOrNull, Flag};
 use crate::signature::{Call, Function, Outcome, function};
@@ -24,13 +24,9 @@ pub(crate) const FUNCTIONS: &[Function] = &[
 ];
 
 fn to(call: &Call, ty: Type) -> Outcome {
-    let converted = call[0].convert(&ty)?;
+    let Some(hidden) = call[0].hidden().filter(|_| call[0].is_unknown()) else { return call[0].convert(&ty) };
+    call[0].convert(&ty)?;
     // These functions drop what is certain about an unknown value.
-    Ok(match (converted.hidden(), call[0].is_unknown()) {
-        (Some(hidden), true) => {
-            let bounds = ekslint_value::Bounds { min_characters: hidden.bounds.min_characters, ..Default::default() };
-            converted.hide_as(ekslint_value::Hidden { bounds, ty, ..hidden.clone() })
-        }
-        _ => converted,
-    })
+    let bounds = Bounds { min_characters: hidden.bounds.min_characters, ..Bounds::default() };
+    Ok(call[0].hide_as(Hidden { bounds, ty, ..hidden.clone() }))
 }

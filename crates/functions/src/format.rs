@@ -1,7 +1,7 @@
 //! `format` and `formatlist`.
 
 use bigdecimal::RoundingMode;
-use ekslint_value::{Fault, Hidden, Type, Value};
+use ekslint_value::{Fault, Hidden, Reason, Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::encoding::to_json;
@@ -9,19 +9,21 @@ use crate::signature::Sort::{AnyOrNull, Text, Texts};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    function("format", &[Text], Text, |call| format(call, call)).then(AnyOrNull).sees_hidden(),
+    function("format", &[Text], Text, format).then(AnyOrNull).sees_hidden(),
     function("formatlist", &[Text], Texts, format_list).then(AnyOrNull).sees_hidden(),
 ];
 
-fn format(call: &Call, arguments: &[Value]) -> Outcome {
+fn format(call: &Call) -> Outcome {
+    // Some releases leave the result unknown for a null of no type.
+    let has_untyped_null = call.iter().any(|argument| argument.is_null() && argument.ty() == Type::Dynamic);
+    if has_untyped_null && hidden_part(call).is_none() { call.unpredictable() } else { format_row(call, call) }
+}
+
+fn format_row(call: &Call, arguments: &[Value]) -> Outcome {
     if let Some(culprit) = hidden_part(arguments) {
         let mut hidden = Hidden::not_null(Type::String);
         hidden.bounds.prefix = ekslint_value::certain_prefix(call.text(0).split('%').next().unwrap_or_default());
         return Ok(Value::hidden_result("format", arguments, &culprit, hidden));
-    }
-    // Some releases leave the result unknown for a null of no type.
-    if arguments.iter().any(|argument| argument.is_null() && argument.ty() == Type::Dynamic) {
-        return call.unpredictable();
     }
     match render(call.text(0), &arguments[1..])? {
         Some(text) => Ok(Value::string(text).computed_from(arguments)),
@@ -30,21 +32,34 @@ fn format(call: &Call, arguments: &[Value]) -> Outcome {
 }
 
 fn format_list(call: &Call) -> Outcome {
-    let may_be_list = |argument: &&Value| argument.hidden().is_some_and(|hidden| !hidden.ty.is_primitive());
+    let mut lengths = call.iter().filter_map(|argument| match argument.hidden().map(|hidden| &hidden.ty) {
+        Some(Type::Tuple(types)) => Some(types.len()),
+        _ => argument.as_sequence().filter(|_| argument.unsettled_member().is_none()).map(|list| list.items.len()),
+    });
+    let length = lengths.next().unwrap_or(1);
+    if lengths.any(|other| other != length) && !call.iter().any(Value::is_untyped_unknown) {
+        return invalid("the lists of formatlist differ in length");
+    }
+    let may_be_list = |argument: &&Value| {
+        argument
+            .hidden()
+            .is_some_and(|hidden| matches!(hidden.ty, Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_)))
+    };
     let mut culprits: Vec<Value> = call.iter().filter(may_be_list).cloned().collect();
     culprits.extend(call.iter().filter_map(Value::unsettled_member).chain(hidden_part(&call[..1])));
     if let Some(culprit) = hidden_part(&culprits) {
         return Ok(call.hidden(&culprit, Type::list(Type::String)));
     }
-    let mut lengths = call.iter().filter_map(Value::as_sequence).map(|list| list.items.len());
-    let length = lengths.next().unwrap_or(1);
-    if lengths.any(|other| other != length) {
-        return invalid("the lists of formatlist differ in length");
-    }
     let (mut rows, mut weight) = (Vec::new(), 0);
+    let has_several_lists = call.iter().filter_map(Value::as_sequence).nth(1).is_some();
+    let mut may_be_out_of_step = false;
     for position in 0..length {
         let row: Vec<_> = call.iter().map(|argument| argument.item(position).unwrap_or(argument.clone())).collect();
-        let row = format(call, &row)?;
+        let row = format_row(call, &row)?;
+        // After an unknown row, Terraform reads some of the lists at the wrong position.
+        let row =
+            if may_be_out_of_step { call.hidden(&Value::anything(Reason::NotModelled), Type::String) } else { row };
+        may_be_out_of_step |= has_several_lists && row.is_unknown();
         weight += row.contents().weight as usize;
         afford(weight, 0)?;
         rows.push(if row.is_unknown() { row.hide_as(unrefined(&row)) } else { row });

@@ -4,26 +4,28 @@ use ekslint_value::{Fault, Form, Hidden, Kind, Type, Value, unify};
 use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::signature::Sort::{
-    Any, AnyOrNull, Element, Elements, Flag, Flags, List, Numeric, Ordered, Same, Sequence, Texts,
-};
+use crate::signature::Sort::{Any, AnyOrNull, Flag, Flags, List, Numeric, Ordered, Sequence, Texts};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("length", &[Any], Numeric, length).sees_hidden(),
     function("coalesce", &[AnyOrNull], Any, coalesce).then(AnyOrNull).sees_hidden(),
     function("coalescelist", &[AnyOrNull], Any, coalesce_list).then(AnyOrNull).sees_hidden(),
-    function("compact", &[Texts], Texts, compact).sees_hidden(),
-    function("concat", &[Ordered], Same, concat).then(Ordered).shallow(),
+    function("compact", &[Texts], Texts, compact).sees_hidden().keeps_members(),
+    function("concat", &[Any], Any, concat).then(Any).shallow().typed(type_of_concat).keeps_shape().keeps_members(),
     function("contains", &[Any, AnyOrNull], Flag, contains).sees_hidden(),
-    function("distinct", &[List], List, distinct).sees_hidden(),
-    function("element", &[Ordered, Numeric], Element, element).shallow(),
+    function("distinct", &[List], List, distinct).sees_hidden().keeps_members(),
+    function("element", &[Ordered, Numeric], Any, element)
+        .shallow()
+        .typed(|call| check_index(call).and(element_type(call)))
+        .keeps_shape()
+        .may_give_null(),
     function("flatten", &[Sequence], Any, flatten).shallow(),
     function("index", &[Any, Any], Numeric, index).shallow(),
-    function("one", &[Sequence], Element, one).shallow(),
-    function("reverse", &[Sequence], Elements, reverse).shallow(),
+    function("one", &[Sequence], Any, one).shallow().typed(element_type).keeps_shape().may_give_null(),
+    function("reverse", &[Sequence], Any, reverse).shallow().typed(list_of_elements).keeps_shape(),
     function("slice", &[Ordered, Numeric, Numeric], Any, slice).sees_hidden(),
-    function("chunklist", &[List, Numeric], List, chunk).shallow(),
+    function("chunklist", &[List, Numeric], List, chunk).shallow().typed(|arguments| Ok(Type::list(arguments[0].ty()))),
     function("sort", &[Texts], Texts, sort).shallow(),
     function("alltrue", &[Flags], Flag, |call| find_flag(call, false)).shallow(),
     function("anytrue", &[Flags], Flag, |call| find_flag(call, true)).shallow(),
@@ -33,6 +35,14 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         .then(AnyOrNull)
         .sees_hidden(),
 ];
+
+fn element_type(arguments: &Call) -> Result<Type, Fault> {
+    Ok(arguments[0].ty().element().cloned().unwrap_or_default())
+}
+
+pub(crate) fn list_of_elements(arguments: &Call) -> Result<Type, Fault> {
+    Ok(arguments[0].ty().element().cloned().map(Type::list).unwrap_or_default())
+}
 
 fn form(value: &Value) -> Result<Form, Fault> {
     value.as_sequence().map(|sequence| sequence.form.clone()).ok_or(Fault::invalid("a function needs a list"))
@@ -89,6 +99,9 @@ fn coalesce(call: &Call) -> Outcome {
             invalid("coalesce mixes types")
         };
     };
+    // An argument of no type keeps collections from being converted.
+    let is_untyped = !ty.is_primitive() && call.iter().any(|argument| argument.ty() == Type::Dynamic);
+    let ty = if is_untyped { Type::Dynamic } else { ty };
     for (position, argument) in call.iter().enumerate() {
         let argument = argument.convert(&ty)?;
         if let Some(hidden) = argument.hidden() {
@@ -98,7 +111,8 @@ fn coalesce(call: &Call) -> Outcome {
             }
             // Lints follow the reference, which is the result unless it turns out to be empty.
             let is_last = call[position + 1..].iter().all(|rest| rest.is_null() || rest.as_str() == Some(""));
-            let mut result = if ty == Type::Dynamic { Hidden::default() } else { Hidden::not_null(ty) };
+            let mut result =
+                if ty == Type::Dynamic && argument.is_unknown() { Hidden::default() } else { Hidden::not_null(ty) };
             if is_last || (argument.is_unknown() && hidden.reference.is_some()) {
                 (result.identity, result.reference) = (hidden.identity, hidden.reference.clone());
                 return Ok(argument.hide_as(result).sensitive_if(call.iter().any(Value::has_sensitive)));
@@ -116,7 +130,7 @@ fn coalesce_list(call: &Call) -> Outcome {
     if !call
         .iter()
         .take_while(|argument| argument.is_known())
-        .all(|argument| argument.is_null() || Ordered.admits(argument))
+        .all(|argument| matches!(argument.ty(), Type::Dynamic | Type::List(_) | Type::Tuple(_)))
     {
         return invalid("coalescelist needs lists");
     }
@@ -140,6 +154,17 @@ fn compact(call: &Call) -> Outcome {
     call.assembled(Value::list(Type::String, call[0].parts_where(|item| !item.is_null() && item.as_str() != Some(""))))
 }
 
+fn type_of_concat(arguments: &Call) -> Result<Type, Fault> {
+    // Terraform checks no further than the first list whose length it does not know.
+    let mut checked =
+        arguments.iter().take_while(|list| list.is_known() || !matches!(list.ty(), Type::List(_) | Type::Dynamic));
+    let types: Vec<Type> = arguments.iter().map(Value::ty).collect();
+    if !types.contains(&Type::Dynamic) && !checked.all(|list| Ordered.admits(list)) {
+        return invalid("concat needs lists");
+    }
+    Ok(unify(&types).filter(|_| types.iter().all(|ty| matches!(ty, Type::List(_)))).unwrap_or_default())
+}
+
 fn concat(call: &Call) -> Outcome {
     let forms = call.iter().map(ordered_form).collect::<Result<Vec<_>, _>>()?;
     afford(call.iter().map(|list| list.items().len()).sum(), 0)?;
@@ -155,6 +180,9 @@ fn contains(call: &Call) -> Outcome {
     if call[1].is_null() {
         // Releases differ on whether that is an error.
         return call.unpredictable();
+    }
+    if let Some(untyped) = call.iter().find(|argument| argument.is_untyped_unknown()) {
+        return Ok(call.hidden(untyped, Type::Dynamic));
     }
     if !call[0].is_known() {
         return Ok(call.hidden(&call[0], Type::Bool));
@@ -186,13 +214,19 @@ fn distinct(call: &Call) -> Outcome {
     call.assembled(Value::sequence(form(&call[0])?, call[0].items().filter(|i| seen.insert(i.identity())).collect()))
 }
 
+fn check_index(call: &Call) -> Result<(), Fault> {
+    let is_negative = call[1].as_i64().is_some_and(|position| position < 0) && call[0].ty() != Type::Dynamic;
+    if is_negative && !call.host.release().is_at_least((1, 10), (1, 10)) {
+        invalid("element needs a positive index")
+    } else {
+        Ok(())
+    }
+}
+
 fn element(call: &Call) -> Outcome {
     ordered_form(&call[0])?;
-    let position = call.whole(1)?;
-    if position < 0 && !call.host.release().is_at_least((1, 10), (1, 10)) {
-        return invalid("element needs a positive index");
-    }
-    let position = position.checked_rem_euclid(call[0].items().len() as i64);
+    check_index(call)?;
+    let position = call.whole(1)?.checked_rem_euclid(call[0].items().len() as i64);
     let item = position.and_then(|position| call[0].item(position as usize));
     item.map_or(invalid("element cannot read an empty list"), |item| Ok(item.sensitive_if(call[1].sensitive)))
 }
@@ -254,6 +288,9 @@ fn slice(call: &Call) -> Outcome {
         let item =
             |at| Value::hidden_result("index", &[call[0].clone(), Value::int(at)], &call[0], Hidden::of(ty.clone()));
         return call.assembled(Value::list(ty.clone(), (start..end).map(item).collect()));
+    }
+    if let Some(outcome) = call.by_shape() {
+        return outcome;
     }
     if let Some(culprit) = outermost_hidden(call) {
         if call[0].ty() == Type::Dynamic {
@@ -326,7 +363,7 @@ fn match_keys(call: &Call) -> Outcome {
     let Some(ty) = ty.filter(|_| culprit.is_some() || call[0].items().len() == call[1].items().len()) else {
         return invalid("the lists of matchkeys do not agree");
     };
-    if let Some(culprit) = culprit {
+    if let Some(culprit) = culprit.or_else(|| call[0].find_unknown().filter(|_| call[2].items().len() > 0)) {
         return Ok(call.hidden(&culprit, call[0].ty()));
     }
     if hidden_part(call).is_some() {

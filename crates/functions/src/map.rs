@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use ekslint_value::{Fault, Hidden, Mapping, SmolStr, Type, Value};
 
-use crate::signature::Sort::{self, Any, AnyOrNull, Elements, Ordered, Text, Texts, TextsByKey};
+use crate::signature::Sort::{self, Any, AnyOrNull, Ordered, Text, Texts, TextsByKey};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden, strings};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("keys", &[Sort::Mapping], Any, keys).sees_hidden(),
-    function("values", &[Sort::Mapping], Elements, values).shallow(),
-    function("lookup", &[Sort::Mapping, Text], Any, lookup).then(AnyOrNull).sees_hidden(),
+    function("values", &[Sort::Mapping], Any, values).shallow().typed(crate::list::list_of_elements).keeps_shape(),
+    function("lookup", &[Sort::Mapping, Text], Any, lookup).then(AnyOrNull).sees_hidden().may_give_null(),
     function("merge", &[], Any, merge).then(AnyOrNull).sees_hidden(),
-    function("zipmap", &[Texts, Ordered], Sort::ElementsByKey, |call| zip(call, &call[0], &call[1])).shallow(),
+    function("zipmap", &[Texts, Ordered], Any, |call| zip(call, &call[0], &call[1]))
+        .shallow()
+        .typed(|arguments| Ok(map_of_elements(&arguments[1])))
+        .keeps_shape(),
     function("transpose", &[TextsByKey], TextsByKey, transpose),
     // Removed in Terraform 0.15.
     function("map", &[], Any, pairs).then(AnyOrNull).sees_hidden(),
@@ -60,6 +63,9 @@ fn lookup(call: &Call) -> Outcome {
     if call.len() > 3 {
         return invalid("lookup takes at most three arguments");
     }
+    if let Some(outcome) = call.by_shape().filter(|_| call[0].is_unknown()) {
+        return outcome;
+    }
     // Early releases give up if any part of the map is unknown.
     let is_early = !call.host.release().is_at_least((0, 15), (0, 0));
     let culprit = outermost_hidden(&call[..2]).or_else(|| call[0].find_unknown().filter(|_| is_early));
@@ -81,6 +87,11 @@ fn merge(call: &Call) -> Outcome {
         return invalid("merge needs maps or objects");
     }
     if let Some(culprit) = outermost_hidden(call) {
+        if call.iter().all(|argument| argument.ty() != Type::Dynamic)
+            && let Some(outcome) = call.by_shape()
+        {
+            return outcome;
+        }
         let ty = call[0].ty();
         let is_one_type = call.iter().all(|argument| argument.ty() == ty) && matches!(ty, Type::Map(_));
         return Ok(call.hidden(&culprit, if is_one_type { ty } else { Type::Dynamic }));
@@ -100,9 +111,13 @@ fn merge(call: &Call) -> Outcome {
     call.assembled(Value::mapping(element, given.flat_map(Value::entries).collect(), None))
 }
 
+fn map_of_elements(list: &Value) -> Type {
+    list.ty().element().cloned().map(Type::map).unwrap_or_default()
+}
+
 fn zip(call: &Call, keys: &Value, values: &Value) -> Outcome {
     if let Some(culprit) = hidden_part(std::slice::from_ref(keys)) {
-        return Ok(call.hidden(&culprit, values.ty().element().cloned().map(Type::map).unwrap_or_default()));
+        return Ok(call.hidden(&culprit, map_of_elements(values)));
     }
     let names = keys.items().map(|key| key.as_str().map(SmolStr::from)).collect::<Option<Vec<_>>>();
     let fits = |names: &Vec<_>| values.as_sequence().is_some_and(|list| list.items.len() == names.len());

@@ -21,7 +21,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("pow", &[Numeric, Numeric], Numeric, |call| inexact(call, f64::powf)),
     function("parseint", &[OnlyText, Numeric], Numeric, parse_int),
     function("sum", &[Any], Numeric, sum),
-    function("range", &[Numeric], List, range).then(Numeric),
+    function("range", &[Numeric], List, range).then(Numeric).typed(|_| Ok(Type::list(Type::Number))),
 ];
 
 fn numbers<'a>(call: &'a Call) -> impl Iterator<Item = Number> + 'a {

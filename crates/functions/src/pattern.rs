@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use ekslint_value::{Kind, Type, Value};
+use ekslint_value::{Field, Kind, Type, Value};
 use regex::{Captures, Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
@@ -10,8 +10,8 @@ use crate::signature::Sort::{Any, List, Text};
 use crate::signature::{Call, Function, Outcome, afford, function, invalid, string};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    function("regex", &[Text, Text], Any, first_match),
-    function("regexall", &[Text, Text], List, all_matches),
+    function("regex", &[Text, Text], Any, first_match).typed(|arguments| Ok(match_type(&arguments[0]))),
+    function("regexall", &[Text, Text], List, all_matches).typed(|arguments| Ok(Type::list(match_type(&arguments[0])))),
     function("replace", &[Text, Text, Text], Text, replace),
 ];
 
@@ -68,6 +68,17 @@ fn translate(pattern: &str) -> String {
     translated
 }
 
+fn match_type(pattern: &Value) -> Type {
+    let Some(regex) = pattern.as_str().and_then(compile) else { return Type::Dynamic };
+    let field = |name: &str| Field { name: name.into(), ty: Type::String, default: None };
+    let named: Vec<Field> = regex.capture_names().flatten().map(field).collect();
+    match regex.captures_len() - 1 {
+        0 => Type::String,
+        groups if named.is_empty() => Type::Tuple(vec![Type::String; groups].into()),
+        _ => Type::object(named),
+    }
+}
+
 fn captured(regex: &Regex, captures: &Captures) -> Outcome {
     let null = || Value::of(Kind::Null(Type::String));
     let groups = captures.iter().skip(1).map(|group| group.map_or_else(null, |group| Value::string(group.as_str())));
@@ -90,7 +101,7 @@ fn all_matches(call: &Call) -> Outcome {
     afford(regex.find_iter(call.text(1)).count().saturating_mul(regex.captures_len()), 0)?;
     let matches = regex.captures_iter(call.text(1)).map(|found| captured(&regex, &found));
     let matches = matches.collect::<Result<Vec<_>, _>>()?;
-    Ok(Value::list(matches.first().map_or(Type::String, Value::ty), matches))
+    Ok(Value::list(match_type(&call[0]), matches))
 }
 
 fn replace(call: &Call) -> Outcome {

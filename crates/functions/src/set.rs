@@ -1,20 +1,26 @@
 //! Functions of sets.
 
-use ekslint_value::{Form, Identity, Type, Value, unify};
+use ekslint_value::{Fault, Form, Hidden, Identity, Type, Value, unify};
 use rustc_hash::FxHashSet;
 
-use crate::signature::Sort::{List, Same, Sequence, Set};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid};
+use crate::signature::Sort::{List, Sequence, Set};
+use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
-    function("setunion", &[Set], Same, union).then(Set).shallow(),
-    function("setintersection", &[Set], Same, |call| keep_by_membership(call, true)).then(Set),
-    function("setsubtract", &[Set, Set], Same, |call| keep_by_membership(call, false)),
-    function("setproduct", &[Sequence, Sequence], List, product).then(Sequence).shallow(),
+    function("setunion", &[Set], Set, union).then(Set).shallow().typed(common_type).keeps_members(),
+    function("setintersection", &[Set], Set, |call| keep_by_membership(call, true)).then(Set).typed(common_type),
+    function("setsubtract", &[Set, Set], Set, |call| keep_by_membership(call, false)).typed(common_type),
+    function("setproduct", &[Sequence, Sequence], List, product).then(Sequence).sees_hidden().typed(type_of_product),
 ];
 
-fn common_type(call: &Call) -> Result<Type, ekslint_value::Fault> {
-    unify(&call.iter().map(Value::ty).collect::<Vec<_>>()).map_or(invalid("sets have different types"), Ok)
+fn common_type(sets: &Call) -> Result<Type, Fault> {
+    // `toset([])` has no say.
+    let untyped = Type::set(Type::Dynamic);
+    let typed = sets.iter().filter(|set| !(set.is_known() && set.items().len() == 0 && set.ty() == untyped));
+    match unify(&typed.map(Value::ty).collect::<Vec<_>>()) {
+        Some(Type::Dynamic) => Ok(untyped),
+        common => common.map_or(invalid("sets have different types"), Ok),
+    }
 }
 
 fn union(call: &Call) -> Outcome {
@@ -32,11 +38,47 @@ fn keep_by_membership(call: &Call, is_member: bool) -> Outcome {
     Value::tuple(items).convert(&ty)
 }
 
+fn type_of_product(lists: &Call) -> Result<Type, Fault> {
+    let element = |list: &Value| match list.ty() {
+        Type::Tuple(types) => unify(&types).map_or(invalid("a list's elements have different types"), Ok),
+        ty => Ok(ty.element().cloned().unwrap_or_default()),
+    };
+    let row = Type::Tuple(lists.iter().map(element).collect::<Result<_, _>>()?);
+    Ok(if lists.iter().any(|list| matches!(list.ty(), Type::Set(_))) { Type::set(row) } else { Type::list(row) })
+}
+
+/// Terraform bounds the number of rows if it can bound the length of every list.
+fn hidden_product(call: &Call, culprit: &Value) -> Outcome {
+    if call.iter().any(Value::is_untyped_unknown) {
+        return Ok(call.hidden(culprit, Type::Dynamic));
+    }
+    let result = call.typed_hidden(culprit)?;
+    let longest = |list: &Value| match list.hidden() {
+        Some(Hidden { ty: Type::Tuple(types), .. }) => Some(types.len() as i64),
+        Some(hidden) => hidden.bounds.max,
+        None => Some(list.items().len() as i64),
+    };
+    let rows = call.iter().try_fold(1_i64, |rows, list| rows.checked_mul(longest(list)?));
+    let Some(mut hidden) =
+        result.hidden().cloned().filter(|_| result.is_unknown() && call.host.release().refines_unknowns())
+    else {
+        return Ok(result);
+    };
+    (hidden.bounds.min, hidden.bounds.max) = (rows.map(|rows| rows.min(1)), rows);
+    Ok(result.hide_as(hidden).with_known_length())
+}
+
 fn product(call: &Call) -> Outcome {
+    if let Some(culprit) = outermost_hidden(call) {
+        return hidden_product(call, &culprit);
+    }
     if let Some(culprit) = hidden_part(&call.iter().filter_map(Value::unsettled_member).collect::<Vec<_>>()) {
-        return Ok(call.hidden(&culprit, Type::set(Type::Dynamic)));
+        return call.typed_hidden(&culprit);
     }
     let lists = call.iter().map(|list| list.convert(&Type::list(Type::Dynamic))).collect::<Result<Vec<_>, _>>()?;
+    if let Some(undecided) = lists.iter().find(|list| !list.is_known()) {
+        return call.typed_hidden(undecided);
+    }
     let rows = lists.iter().fold(1_usize, |rows, list| rows.saturating_mul(list.items().len()));
     afford(rows.saturating_mul(lists.len() + 1), 0)?;
     let row = |mut number: usize| {

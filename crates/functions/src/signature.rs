@@ -10,6 +10,7 @@ use crate::Host;
 const MAX_MEMBERS: usize = 64;
 
 pub(crate) type Outcome = Result<Value, Fault>;
+type Typing = fn(&Call) -> Result<Type, Fault>;
 
 /// The type of a parameter or of a result.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,14 +34,6 @@ pub(crate) enum Sort {
     /// A map or object, as it is.
     Mapping,
     TextsByKey,
-    /// For a result: the type of the first argument, if that is a list or set.
-    Same,
-    /// For a result: the type of the first argument's elements.
-    Element,
-    /// For a result: a list of those.
-    Elements,
-    /// For a result: a map of the last argument's elements.
-    ElementsByKey,
 }
 
 impl Sort {
@@ -64,27 +57,11 @@ impl Sort {
         }
     }
 
-    fn of_result(self, arguments: &[Value]) -> Type {
-        let first = || arguments.first().map(Value::ty).unwrap_or_default();
-        match self {
-            Sort::Same => {
-                let lists: Vec<Type> = arguments.iter().map(Value::ty).filter(|ty| *ty != Type::Number).collect();
-                let are_lists = lists.iter().all(|ty| ty.element().is_some());
-                ekslint_value::unify(&lists).filter(|_| are_lists).unwrap_or_default()
-            }
-            Sort::Element => first().element().cloned().unwrap_or_default(),
-            Sort::Elements => first().element().cloned().map(Type::list).unwrap_or_default(),
-            Sort::ElementsByKey => {
-                arguments.last().and_then(|last| last.ty().element().cloned()).map(Type::map).unwrap_or_default()
-            }
-            _ => self.ty(),
-        }
-    }
-
     fn ty(self) -> Type {
         match self {
-            Sort::Any | Sort::AnyOrNull | Sort::Sequence | Sort::Ordered | Sort::Mapping => Type::Dynamic,
-            Sort::OnlyText | Sort::Same | Sort::Element | Sort::Elements | Sort::ElementsByKey => Type::Dynamic,
+            Sort::Any | Sort::AnyOrNull | Sort::OnlyText | Sort::Sequence | Sort::Ordered | Sort::Mapping => {
+                Type::Dynamic
+            }
             Sort::TextsByKey => Type::map(Type::list(Type::String)),
             Sort::Text => Type::String,
             Sort::Numeric => Type::Number,
@@ -112,6 +89,11 @@ pub(crate) struct Function {
     parameters: &'static [Sort],
     repeated: Option<Sort>,
     result: Sort,
+    /// The result's type, where the arguments tell more than `result` does.
+    typing: Option<Typing>,
+    may_give_null: bool,
+    keeps_members: bool,
+    keeps_shape: bool,
     needs: Needs,
     body: fn(&Call) -> Outcome,
 }
@@ -122,7 +104,18 @@ pub(crate) const fn function(
     result: Sort,
     body: fn(&Call) -> Outcome,
 ) -> Function {
-    Function { name, parameters, repeated: None, result, needs: Needs::Everything, body }
+    Function {
+        name,
+        parameters,
+        repeated: None,
+        result,
+        typing: None,
+        may_give_null: false,
+        keeps_members: false,
+        keeps_shape: false,
+        needs: Needs::Everything,
+        body,
+    }
 }
 
 impl Function {
@@ -141,41 +134,84 @@ impl Function {
         Function { needs: Needs::Nothing, ..self }
     }
 
-    pub fn call(&self, mut arguments: Vec<Value>, host: &dyn Host) -> Outcome {
+    /// Works out the type of a hidden result from the arguments, and refuses those whose types do not fit together.
+    pub const fn typed(self, typing: Typing) -> Function {
+        Function { typing: Some(typing), ..self }
+    }
+
+    /// Terraform does not promise that a hidden result is not null.
+    pub const fn may_give_null(self) -> Function {
+        Function { may_give_null: true, ..self }
+    }
+
+    /// A hidden result will hold the arguments' elements, unless they turn out empty.
+    pub const fn keeps_members(self) -> Function {
+        Function { keeps_members: true, ..self }
+    }
+
+    /// See [`Call::by_shape`].
+    pub const fn keeps_shape(self) -> Function {
+        Function { keeps_shape: true, ..self }
+    }
+
+    /// Checks and converts the arguments. False where Terraform's verdict on them is not modelled.
+    fn prepare(&self, arguments: &mut [Value]) -> Result<bool, Fault> {
         if arguments.len() < self.parameters.len() {
             return Err(Fault::invalid("a function has too few arguments"));
         }
-        let mut follows_untyped = false;
-        for (position, argument) in arguments.iter_mut().enumerate() {
-            let sort = self.parameters.get(position).copied().or(self.repeated);
-            let sort = sort.ok_or(Fault::invalid("a function has too many arguments"))?;
-            if argument.is_null() && sort != Sort::AnyOrNull && !follows_untyped {
+        if arguments.len() > self.parameters.len() && self.repeated.is_none() {
+            return Err(Fault::invalid("a function has too many arguments"));
+        }
+        let sorts = self.parameters.iter().copied().chain(self.repeated.into_iter().cycle());
+        // Of a collection whose type Terraform does not know, it checks only that no argument before it is null.
+        let is_untyped = |(argument, sort): (&Value, Sort)| {
+            argument.is_untyped_unknown() && sort.ty() == Type::Dynamic && sort != Sort::AnyOrNull
+        };
+        let first_untyped = arguments.iter().zip(sorts.clone()).position(is_untyped);
+        let mut is_modelled = true;
+        for (position, (argument, sort)) in arguments.iter_mut().zip(sorts).enumerate() {
+            if first_untyped.is_none_or(|first| position < first) && argument.is_null() && sort != Sort::AnyOrNull {
                 return Err(Fault::invalid("a function's argument is null"));
             }
-            // Terraform checks no further once it meets a collection whose type it does not know.
-            let is_fit = follows_untyped || sort.admits(argument);
-            follows_untyped |= argument.is_unknown()
-                && argument.ty() == Type::Dynamic
-                && sort.ty() == Type::Dynamic
-                && self.needs != Needs::Nothing;
-            if !is_fit {
+            if first_untyped.is_none() && !sort.admits(argument) {
                 return Err(Fault::invalid("a function's argument is the wrong kind of collection"));
             }
-            if sort.ty() != Type::Dynamic {
-                *argument = argument.convert(&sort.ty())?;
+            let wanted = sort.ty();
+            if wanted == Type::Dynamic {
+                continue;
             }
+            // Terraform refuses to convert the elements of a set if it does not know how many there are.
+            if matches!(sort, Sort::Texts | Sort::Flags)
+                && argument.unsettled_member().is_some_and(|member| member.is_unknown())
+            {
+                is_modelled &= argument.ty().element() == wanted.element();
+            }
+            let converted = argument.convert(&wanted)?;
+            is_modelled &= argument.has_undecided() || !converted.is_undecided();
+            *argument = converted;
         }
+        Ok(is_modelled)
+    }
+
+    pub fn call(&self, mut arguments: Vec<Value>, host: &dyn Host) -> Outcome {
+        let is_modelled = self.prepare(&mut arguments)?;
         let call = Call { function: self, arguments: &arguments, host };
+        if !is_modelled {
+            return call.unpredictable();
+        }
         let culprit = match self.needs {
             Needs::Everything => hidden_part(&arguments),
             Needs::Outermost => outermost_hidden(&arguments),
             Needs::Nothing => None,
         };
         match (culprit, self.needs) {
-            (Some(culprit), _) if self.result == Sort::Element => {
-                Ok(call.hidden_as(&culprit, Hidden::of(self.result.of_result(&call))))
+            (Some(_), _)
+                if self.keeps_shape
+                    && let Some(outcome) = call.by_shape() =>
+            {
+                outcome
             }
-            (Some(culprit), _) => Ok(call.hidden(&culprit, self.result.of_result(&call))),
+            (Some(culprit), _) => call.typed_hidden(&culprit),
             (None, Needs::Everything) => Ok((self.body)(&call)?.computed_from(&arguments)),
             (None, _) => (self.body)(&call),
         }
@@ -190,6 +226,18 @@ pub(crate) fn hidden_part(values: &[Value]) -> Option<Value> {
 /// One of the values that is itself hidden, an unknown one first.
 pub(crate) fn outermost_hidden(values: &[Value]) -> Option<Value> {
     hidden_part(&values.iter().filter(|value| !value.is_known()).cloned().collect::<Vec<_>>())
+}
+
+/// An unknown tuple or object as a known one with unknown parts.
+fn unfolded(value: &Value) -> Option<Value> {
+    let part = |ty: &Type| value.hide_as(Hidden::of(ty.clone()));
+    match &value.hidden().filter(|_| value.is_unknown())?.ty {
+        Type::Tuple(types) => Some(Value::tuple(types.iter().map(part).collect())),
+        Type::Object(fields) => {
+            Some(Value::object(fields.iter().map(|field| (field.name.clone(), part(&field.ty))).collect()))
+        }
+        _ => None,
+    }
 }
 
 /// A call's arguments, converted to the sorts of the parameters.
@@ -220,14 +268,35 @@ impl Call<'_> {
         self.number(position).as_i64().ok_or(Fault::invalid("a function needs a whole number"))
     }
 
+    /// The type of an unknown tuple or object lists its parts, and so gives the result's type: `keys(merge(object, {}))`
+    /// is known. None if no argument is such a value.
+    pub fn by_shape(&self) -> Option<Outcome> {
+        let culprit = self.iter().find(|argument| unfolded(argument).is_some())?;
+        let arguments = self.iter().map(|argument| unfolded(argument).unwrap_or_else(|| argument.clone())).collect();
+        Some(
+            self.function
+                .call(arguments, self.host)
+                .map(|result| self.hidden(if result.is_undecided() { &result } else { culprit }, result.ty())),
+        )
+    }
+
+    /// The result where `culprit` keeps it from being known, with the type that the signature gives it.
+    pub fn typed_hidden(&self, culprit: &Value) -> Outcome {
+        let ty = self.function.typing.map_or(Ok(self.function.result.ty()), |typing| typing(self));
+        // The type of an undecided argument is only a best guess.
+        let ty = if self.iter().any(Value::has_undecided) { ty.unwrap_or_default() } else { ty? };
+        Ok(self.hidden(culprit, ty))
+    }
+
     /// The result where `culprit` keeps it from being known.
     pub fn hidden(&self, culprit: &Value, ty: Type) -> Value {
         // Terraform gives up on the type too when it does not know an argument's.
-        let has_untyped = self.iter().any(|argument| argument.is_unknown() && argument.ty() == Type::Dynamic);
-        let is_typed = ty != Type::Dynamic && !(has_untyped && self.function.needs != Needs::Nothing);
+        let has_untyped = self.iter().any(Value::is_untyped_unknown);
+        let takes_untyped = self.function.needs == Needs::Nothing || self.function.parameters == [Sort::AnyOrNull];
+        let is_typed = ty != Type::Dynamic && (takes_untyped || !has_untyped);
         let mut hidden = if is_typed { Hidden::not_null(ty) } else { Hidden::default() };
-        hidden.bounds.not_null &= self.function.name != "yamlencode";
-        if matches!(self.function.name, "compact" | "concat" | "distinct" | "setunion") {
+        hidden.bounds.not_null &= !self.function.may_give_null;
+        if self.function.keeps_members {
             hidden.members = Some(self.iter().flat_map(Value::members).take(MAX_MEMBERS).collect());
         }
         self.hidden_as(culprit, hidden)

@@ -22,7 +22,8 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("strrev", &[Text], Text, |call| string(call.text(0).graphemes(true).rev().collect::<String>())),
     function("startswith", &[Text, Text], Flag, starts_with).sees_hidden(),
     function("endswith", &[Text, Text], Flag, |call| Ok(Value::bool(call.text(0).ends_with(call.text(1))))),
-    function("strcontains", &[Text, Text], Flag, |call| Ok(Value::bool(call.text(0).contains(call.text(1))))),
+    function("strcontains", &[Text, Text], Flag, |call| Ok(Value::bool(call.text(0).contains(call.text(1)))))
+        .may_give_null(),
     function("substr", &[Text, Numeric, Numeric], Text, substring),
     function("indent", &[Numeric, Text], Text, indent),
     function("split", &[Text, Text], Texts, split),

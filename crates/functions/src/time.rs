@@ -10,7 +10,7 @@ use crate::signature::{Call, Function, Outcome, function, invalid, string};
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("timestamp", &[], Text, |call| call.unknown_until_apply()).sees_hidden(),
     function("plantimestamp", &[], Text, |call| call.unpredictable()),
-    function("timeadd", &[Text, Text], Text, add),
+    function("timeadd", &[Text, Text], Text, add).may_give_null(),
     function("timecmp", &[Text, Text], Numeric, |call| {
         Ok(Value::int(Moment::parse(call.text(0))?.in_utc().cmp(&Moment::parse(call.text(1))?.in_utc()) as i64))
     }),

@@ -17,7 +17,8 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("yamlencode", &[AnyOrNull], Text, |call| match encode(&call[0], 0, 0) {
         Some(text) if call[0].as_mapping().is_some() || call[0].as_sequence().is_some() => string(text + "\n"),
         _ => call.unpredictable(),
-    }),
+    })
+    .may_give_null(),
 ];
 
 /// Parsers differ in what they refuse, so a text that this one refuses is undecided and no fault.

@@ -95,8 +95,7 @@ impl Value {
         let is_set = matches!(form, Form::Set(_));
         let is_sensitive = is_set && items.iter().any(Value::has_sensitive);
         if is_set {
-            items.sort_by(Value::set_order);
-            items.dedup_by(|a, b| a.is_wholly_known() && a.set_order(b).is_eq());
+            items = crate::set_order::arrange(items);
         }
         let contents = Contents::of_all(items.iter());
         Value::of(Kind::Sequence(Rc::new(Sequence { form, items, contents }))).sensitive_if(is_sensitive)

@@ -1,4 +1,4 @@
-//! Equality and order.
+//! Equality.
 
 use std::cmp::Ordering;
 
@@ -73,32 +73,6 @@ impl Value {
     /// Whether both are certain to be the same after apply, even if neither is known yet.
     pub fn is_same_as(&self, other: &Value) -> bool {
         self.identity().is_some_and(|identity| other.identity() == Some(identity))
-    }
-
-    /// The order of a set's items: known ones by value, then hidden ones, then null.
-    pub(crate) fn set_order(&self, other: &Value) -> Ordering {
-        fn by_items<T>(a: &[T], b: &[T], order: impl Fn(&T, &T) -> Ordering) -> Ordering {
-            a.iter().zip(b).map(|(a, b)| order(a, b)).find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
-        }
-        let rank = |value: &Value| match value.kind {
-            Kind::Bool(_) => 0,
-            Kind::Number(_) => 1,
-            Kind::String(_) => 2,
-            Kind::Sequence(_) => 3,
-            Kind::Mapping(_) => 4,
-            Kind::Unknown(..) | Kind::Undecided(..) => 5,
-            Kind::Null(_) => 6,
-        };
-        match (&self.kind, &other.kind) {
-            (Kind::Bool(a), Kind::Bool(b)) => a.cmp(b),
-            (Kind::Number(a), Kind::Number(b)) => a.cmp(b),
-            (Kind::String(a), Kind::String(b)) => a.cmp(b),
-            (Kind::Sequence(a), Kind::Sequence(b)) => by_items(&a.items, &b.items, Value::set_order),
-            (Kind::Mapping(a), Kind::Mapping(b)) => {
-                by_items(&a.entries, &b.entries, |a, b| a.0.cmp(&b.0).then_with(|| a.1.set_order(&b.1)))
-            }
-            _ => rank(self).cmp(&rank(other)),
-        }
     }
 }
 

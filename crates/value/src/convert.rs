@@ -4,6 +4,7 @@ use std::mem::discriminant;
 
 use smol_str::{SmolStr, ToSmolStr};
 
+use crate::mixture::is_unmodelled_mixture;
 use crate::{Bounds, Fault, Field, Form, Hidden, Kind, Number, Type, Value, unify};
 
 /// Whether the defaults of `optional()` apply, which they do only for a variable's own type.
@@ -25,6 +26,8 @@ impl Value {
     }
 }
 
+const WRONG_TYPE: &str = "a value does not have the required type";
+
 fn convert(value: &Value, target: &Type, defaults: Defaults) -> Result<Value, Fault> {
     let converted = match (&value.kind, target) {
         (_, Type::Dynamic)
@@ -44,9 +47,18 @@ fn convert(value: &Value, target: &Type, defaults: Defaults) -> Result<Value, Fa
         (Kind::String(text), Type::Bool) if matches!(text.as_str(), "true" | "1" | "false" | "0") => {
             Value::bool(text == "true" || text == "1")
         }
+        // Even an empty collection has a type.
+        (Kind::Sequence(_) | Kind::Mapping(_), _) if has_unfit_element_type(value, target) => {
+            return Err(Fault::invalid(WRONG_TYPE));
+        }
+        _ if target.element() == Some(&Type::Dynamic) && is_unmodelled_mixture(value) => {
+            return Ok(value.hide_as(Hidden::default()));
+        }
         (Kind::Sequence(_), Type::List(_)) if let Some(member) = value.unsettled_member() => {
             let bounds =
                 Bounds { not_null: true, min: Some(1), max: Some(value.items().len() as i64), ..Bounds::default() };
+            // Terraform keeps nothing of what it knew about the set.
+            let bounds = if member.is_unknown() { Bounds::default() } else { bounds };
             let hidden = Hidden { bounds, ..Hidden::of(settle(&value.ty(), target)) };
             return Ok(Value::hidden_result("tolist", std::slice::from_ref(value), &member, hidden));
         }
@@ -73,9 +85,18 @@ fn convert(value: &Value, target: &Type, defaults: Defaults) -> Result<Value, Fa
             let bare = Value::of(value.kind.clone());
             Value::object(fields.iter().map(|field| convert_field(&bare, field, defaults)).collect::<Result<_, _>>()?)
         }
-        _ => return Err(Fault::invalid("a value does not have the required type")),
+        _ => return Err(Fault::invalid(WRONG_TYPE)),
     };
     Ok(value.with_kind(converted.kind).sensitive_if(converted.sensitive))
+}
+
+fn has_unfit_element_type(value: &Value, target: &Type) -> bool {
+    let element = match &value.kind {
+        Kind::Sequence(sequence) if let Form::List(element) | Form::Set(element) = &sequence.form => Some(element),
+        Kind::Mapping(mapping) => mapping.element.as_ref(),
+        _ => None,
+    };
+    element.zip(target.element()).is_some_and(|(from, to)| !may_convert(from, to))
 }
 
 fn convert_field(object: &Value, field: &Field, defaults: Defaults) -> Result<(SmolStr, Value), Fault> {
@@ -135,7 +156,8 @@ fn convert_hidden(value: &Value, hidden: &Hidden, target: &Type) -> Value {
         }
     }
     // Lints ask whether two values are the same thing, which a change of type does not alter.
-    value.hide_as(Hidden { ty, bounds, ..hidden.clone() })
+    let converted = value.hide_as(Hidden { ty, bounds, ..hidden.clone() });
+    if length.is_some() && value.is_unknown() { converted.with_known_length() } else { converted }
 }
 
 /// Whether some value of type `from` may convert to `to`.
@@ -144,11 +166,11 @@ fn may_convert(from: &Type, to: &Type) -> bool {
         (Type::List(from) | Type::Set(from), Type::List(to) | Type::Set(to)) | (Type::Map(from), Type::Map(to)) => {
             may_convert(from, to)
         }
+        (Type::Tuple(elements), Type::List(to) | Type::Set(to)) => elements.iter().all(|from| may_convert(from, to)),
         (Type::Dynamic, _)
         | (_, Type::Dynamic)
         | (Type::Number | Type::Bool, Type::String)
         | (Type::String, Type::Number | Type::Bool)
-        | (Type::Tuple(_), Type::List(_) | Type::Set(_))
         | (Type::Object(_) | Type::Map(_), Type::Object(_) | Type::Map(_)) => true,
         _ => discriminant(from) == discriminant(to),
     }
@@ -158,6 +180,9 @@ fn may_convert(from: &Type, to: &Type) -> bool {
 fn settle(from: &Type, target: &Type) -> Type {
     let element = |target: &Type| match from {
         Type::Tuple(elements) => settle(&unify(elements).unwrap_or_default(), target),
+        Type::Object(fields) => {
+            settle(&unify(&fields.iter().map(|field| field.ty.clone()).collect::<Vec<_>>()).unwrap_or_default(), target)
+        }
         _ => settle(from.element().unwrap_or(&Type::Dynamic), target),
     };
     match target {

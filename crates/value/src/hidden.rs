@@ -7,7 +7,7 @@ use std::rc::Rc;
 use ekslint_syntax::Span;
 use smol_str::SmolStr;
 
-use crate::{Kind, Origin, Type, Value};
+use crate::{Form, Kind, Origin, Type, Value};
 
 /// Why Terraform cannot know a value until apply.
 #[derive(Debug, Clone)]
@@ -170,6 +170,21 @@ impl Value {
             _ => Kind::Undecided(Rc::new(Reason::NotModelled), Rc::new(hidden)),
         };
         Value { kind, origin: self.origin.clone(), sensitive: self.has_sensitive() }
+    }
+
+    /// A hidden collection whose bounds fix its length is known, with hidden elements. Any other value stays as it is.
+    pub fn with_known_length(self) -> Value {
+        let Some(Hidden { ty, bounds, .. }) = self.hidden() else { return self };
+        let elements = |element: &Type, count| vec![self.hide_as(Hidden::of(element.clone())); count as usize];
+        let known = match (ty, bounds.min.filter(|_| bounds.not_null && bounds.min == bounds.max)) {
+            (Type::List(element), Some(count)) => Value::list(Type::clone(element), elements(element, count)),
+            (Type::Set(element), Some(count @ 0..=1)) => {
+                Value::sequence(Form::Set(Type::clone(element)), elements(element, count))
+            }
+            (Type::Map(element), Some(0)) => Value::map(Type::clone(element), Vec::new()),
+            _ => return self,
+        };
+        known.sensitive_if(self.sensitive)
     }
 
     /// The result of an operation that `culprit`, a hidden part of its inputs, keeps from being known.

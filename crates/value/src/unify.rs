@@ -13,16 +13,15 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     } else if all(Type::is_primitive) {
         any(|ty| *ty == Type::String).then_some(Type::String)
     } else if all(|ty| matches!(ty, Type::Object(_) | Type::Map(_))) {
-        unify_by_attribute(&types).or_else(|| unify_elements(&types).map(Type::map))
+        unify_mappings(&types)
     } else if all(|ty| matches!(ty, Type::Tuple(_) | Type::List(_) | Type::Set(_))) {
-        let is_set = any(|ty| matches!(ty, Type::Set(_))) && !any(|ty| matches!(ty, Type::List(_)));
-        unify_by_position(&types).or_else(|| unify_elements(&types).map(if is_set { Type::set } else { Type::list }))
+        unify_sequences(&types)
     } else {
         None
     }
 }
 
-fn parts(ty: &Type) -> Vec<Type> {
+pub(crate) fn parts(ty: &Type) -> Vec<Type> {
     match ty {
         Type::Tuple(elements) => elements.to_vec(),
         Type::Object(fields) => fields.iter().map(|field| field.ty.clone()).collect(),
@@ -42,18 +41,37 @@ fn unify_columns(types: &[&Type], width: usize) -> Option<Vec<Type>> {
         .collect()
 }
 
-/// Objects with the same attributes stay an object.
-fn unify_by_attribute(types: &[&Type]) -> Option<Type> {
-    let Type::Object(first) = types.first()? else { return None };
-    let has_same_names = |ty: &&Type| matches!(ty, Type::Object(fields) if fields.iter().map(|f| &f.name).eq(first.iter().map(|f| &f.name)));
-    let columns = types.iter().all(has_same_names).then(|| unify_columns(types, first.len()))??;
-    let fields = first.iter().zip(columns).map(|(field, ty)| Field { name: field.name.clone(), ty, default: None });
-    Some(Type::Object(fields.collect()))
+/// Objects with the same attributes stay an object. Any others become a map.
+fn unify_mappings(types: &[&Type]) -> Option<Type> {
+    let has_names_of = |ty: &Type, first: &[Field]| matches!(ty, Type::Object(fields) if fields.iter().map(|f| &f.name).eq(first.iter().map(|f| &f.name)));
+    match types.first()? {
+        Type::Object(first) if types.iter().all(|ty| has_names_of(ty, first)) => {
+            let columns = first.iter().zip(unify_columns(types, first.len())?);
+            Some(Type::Object(
+                columns.map(|(field, ty)| Field { name: field.name.clone(), ty, default: None }).collect(),
+            ))
+        }
+        _ => unify_elements(types).map(Type::map),
+    }
 }
 
-/// Tuples of the same length stay a tuple.
-fn unify_by_position(types: &[&Type]) -> Option<Type> {
-    let Type::Tuple(first) = types.first()? else { return None };
-    let has_same_length = |ty: &&Type| matches!(ty, Type::Tuple(elements) if elements.len() == first.len());
-    Some(Type::Tuple(types.iter().all(has_same_length).then(|| unify_columns(types, first.len()))??.into()))
+/// Tuples of the same length stay a tuple. Any others become a list, or a set where there is a set and no list.
+fn unify_sequences(types: &[&Type]) -> Option<Type> {
+    if let Type::Tuple(first) = types.first()?
+        && types.iter().all(|ty| matches!(ty, Type::Tuple(elements) if elements.len() == first.len()))
+    {
+        return Some(Type::Tuple(unify_columns(types, first.len())?.into()));
+    }
+    let of_form = |test: fn(&Type) -> bool| types.iter().copied().filter(|ty| test(ty)).collect::<Vec<_>>();
+    let (lists, sets) = (of_form(|ty| matches!(ty, Type::List(_))), of_form(|ty| matches!(ty, Type::Set(_))));
+    let common = unify_elements(types)?;
+    if sets.is_empty() {
+        return Some(Type::list(common));
+    }
+    // `toset([])` takes the type of strings beside it, but not of collections.
+    let has_untyped_set = sets.iter().any(|set| set.element() == Some(&Type::Dynamic));
+    let common = if has_untyped_set && !common.is_primitive() { Type::Dynamic } else { common };
+    // Beside a set, the form that wins brings its own type of element.
+    let own = unify_elements(if lists.is_empty() { &sets } else { &lists }).filter(Type::is_primitive);
+    Some(if lists.is_empty() { Type::set } else { Type::list }(own.unwrap_or(common)))
 }

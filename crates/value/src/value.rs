@@ -86,6 +86,11 @@ impl Value {
         matches!(self.kind, Kind::Unknown(..))
     }
 
+    /// Terraform checks little of an operation on such a value, and gives the result no type either.
+    pub fn is_untyped_unknown(&self) -> bool {
+        matches!(&self.kind, Kind::Unknown(_, hidden) if hidden.ty == Type::Dynamic)
+    }
+
     pub fn is_undecided(&self) -> bool {
         matches!(self.kind, Kind::Undecided(..))
     }

@@ -30,7 +30,7 @@ type Answer = [Json; 3];
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let (mut random, folder) = (fastrand::Rng::with_seed(args.seed), tempfile::tempdir()?);
     let all: Vec<String> = (0..args.count).map(|_| grammar::expression(&mut random)).collect();
-    let (mut refused, mut undecided, mut disagreements) = (0, 0, Vec::new());
+    let (mut refused, mut invalid, mut undecided, mut disagreements) = (0, 0, 0, Vec::new());
     for batch in all.chunks(BATCH) {
         // One error would stop the whole plan, so the expressions that fail are sorted out first.
         let tests: Vec<String> = batch.iter().map(|text| format!("can({text})")).collect();
@@ -44,7 +44,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
                 (false, false) => working.push(text.clone()),
             }
         }
-        for (text, (real, own)) in working.iter().zip(ask_both(args, folder.path(), &working)?) {
+        // Terraform's validation knows less than its plan, so it can refuse what `can` accepts.
+        let answers = loop {
+            match ask_both(args, folder.path(), &working) {
+                Ok(answers) => break answers,
+                Err(error) => {
+                    let (before, message) = (working.len(), error.to_string());
+                    working.retain(|text| !message.contains(&format!(": {text}")));
+                    ensure!(working.len() < before, error);
+                    invalid += before - working.len();
+                }
+            }
+        };
+        for (text, (real, own)) in working.iter().zip(answers) {
             undecided += usize::from(own[2].to_string().contains("true"));
             let shown = || format!("Terraform {} {}, ekslint {} {}", real[0], real[1], own[0], own[1]);
             disagreements.extend(difference(real.each_ref(), own.each_ref()).map(|kind| (kind, text.clone(), shown())));
@@ -53,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     disagreements.sort_by_key(|(kind, text, _)| (*kind, text.len()));
     disagreements.iter().for_each(|(kind, text, shown)| println!("{kind}: {text}    {shown}"));
     println!(
-        "{} expressions: {refused} fail in both, {undecided} are undecided, {} disagree",
+        "{} expressions: {refused} fail in both, {invalid} fail only validation, {undecided} are undecided, {} disagree",
         args.count,
         disagreements.len()
     );

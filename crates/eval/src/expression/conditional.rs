@@ -1,7 +1,7 @@
 //! `condition ? a : b`. Both results are evaluated, since each one's type bears on the other.
 
 use ekslint_syntax::Expr;
-use ekslint_value::{Bounds, Form, Hidden, Kind, Reason, Type, Value, unify};
+use ekslint_value::{Bounds, Cause, Hidden, Kind, Reason, Type, Value, leaves_a_collection_open, unify};
 
 use super::{Scope, tentatively};
 use crate::evaluator::{Evaluated, Stop};
@@ -13,33 +13,53 @@ impl Scope<'_> {
         let Some(is_true) = condition.as_bool() else {
             let results = [tentatively(self.evaluate(if_true))?, tentatively(self.evaluate(if_false))?];
             self.risk_if(condition.is_undecided() && results.iter().any(Result::is_err));
-            let results = results.map(|result| result.unwrap_or_else(|_| condition.hide_as(Hidden::default())));
+            let or_stand_in = |result: Evaluated, expr| {
+                result.or_else(|_| Ok(condition.hide_as(Hidden::of(self.type_of_failed(expr)?))))
+            };
+            let [first, second] = results;
+            let results = [or_stand_in(first, if_true)?, or_stand_in(second, if_false)?];
             self.evaluator.spend(results.iter().map(|result| result.contents().weight as usize / 4).sum(), span)?;
             return self.either(&condition, &results).ok_or(Stop::Invalid(span, MISMATCH.into()));
         };
         let (taken, other) = if is_true { (if_true, if_false) } else { (if_false, if_true) };
         let taken = self.evaluate(taken)?.sensitive_if(condition.sensitive);
         let risks = self.evaluator.risks.get();
-        let other = tentatively(self.evaluate(other))?;
+        let result = tentatively(self.evaluate(other))?;
         self.evaluator.risks.set(risks);
-        let Ok(other) = other else { return Ok(taken) };
-        if other.is_null() && !taken.is_null() && other.ty() == Type::Dynamic {
+        let other =
+            result.or_else(|_| self.type_of_failed(other).map(|ty| Value::unknown(Cause::Plan, Hidden::of(ty))))?;
+        if matches!(other.kind, Kind::Null(Type::Dynamic)) && !taken.is_null() {
             return Ok(taken);
         }
         self.evaluator.spend((taken.contents().weight + other.contents().weight) as usize / 4, span)?;
-        match common_type(&taken, &other)
-            .map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) })
-        {
+        let common = common_type(&taken, &other);
+        if let (Some(list @ Type::List(_)), false) = (&common, other.has_undecided()) {
+            self.risk_if(leaves_a_collection_open(&other.ty(), list));
+        }
+        match common.map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) }) {
             Some(Ok(converted)) => Ok(converted),
-            _ if may_agree(&taken, &other) => Ok(taken),
+            _ if self.may_agree(&taken, &other) => Ok(taken),
             _ => Err(Stop::Invalid(span, MISMATCH.into())),
         }
+    }
+
+    /// Whether two types that do not unify here may do so for Terraform, through parts whose type is open.
+    fn may_agree(&self, a: &Value, b: &Value) -> bool {
+        let outer = |value: &Value| match value.ty() {
+            Type::List(_) | Type::Set(_) | Type::Tuple(_) => 1,
+            Type::Map(_) | Type::Object(_) => 2,
+            _ => 0,
+        };
+        let is_open = outer(a) == outer(b) && (a.ty().has_dynamic() || b.ty().has_dynamic());
+        // Terraform's verdict on these is not modelled, so a `try` around them is undecided.
+        self.risk_if(is_open);
+        is_open || a.has_undecided() || b.has_undecided()
     }
 
     /// What is certain of the result whichever way a hidden condition turns out. None if the types do not agree.
     fn either(&self, condition: &Value, results: &[Value; 2]) -> Option<Value> {
         let [a, b] = results;
-        let ty = common_type(a, b).or(may_agree(a, b).then_some(Type::Dynamic))?;
+        let ty = common_type(a, b).or_else(|| self.may_agree(a, b).then_some(Type::Dynamic))?;
         let inputs = [condition.clone(), a.clone(), b.clone()];
         if condition.is_undecided() && a.is_same_as(b) && a.ty() == b.ty() && !a.has_unknown() {
             return Some(a.clone().computed_from(&inputs));
@@ -63,16 +83,10 @@ impl Scope<'_> {
             }
         }
         let exact = hidden.bounds.min.filter(|_| hidden.bounds.not_null && hidden.bounds.min == hidden.bounds.max);
-        let elements = |element: &Type, count| vec![condition.hide_as(Hidden::of(element.clone())); count as usize];
         Some(match (&ty, exact) {
             (Type::Number, Some(number)) => Value::int(number).computed_from(&inputs),
             (Type::Number, None) if a.is_known() && a.is_same_as(b) && hidden.bounds.not_null => a.clone(),
-            (Type::List(element), Some(count)) => Value::list(Type::clone(element), elements(element, count)),
-            (Type::Set(element), Some(count @ 0..=1)) => {
-                Value::sequence(Form::Set(Type::clone(element)), elements(element, count))
-            }
-            (Type::Map(element), Some(0)) => Value::map(Type::clone(element), Vec::new()),
-            _ => Value::hidden_result("conditional", &inputs, condition, hidden),
+            _ => Value::hidden_result("conditional", &inputs, condition, hidden).with_known_length(),
         })
     }
 }
@@ -84,16 +98,6 @@ fn common_type(a: &Value, b: &Value) -> Option<Type> {
     let types = [a.ty(), b.ty()];
     let is_untyped = |(value, ty): (&Value, &Type)| *ty == Type::Dynamic && !value.is_null();
     if [a, b].into_iter().zip(&types).any(is_untyped) { Some(Type::Dynamic) } else { unify(&types) }
-}
-
-/// Whether two types that do not unify here may do so for Terraform, through parts whose type is open.
-fn may_agree(a: &Value, b: &Value) -> bool {
-    let outer = |value: &Value| match value.ty() {
-        Type::List(_) | Type::Set(_) | Type::Tuple(_) => 1,
-        Type::Map(_) | Type::Object(_) => 2,
-        _ => 0,
-    };
-    a.has_undecided() || b.has_undecided() || (outer(a) == outer(b) && (a.ty().has_dynamic() || b.ty().has_dynamic()))
 }
 
 fn bounds(value: &Value) -> Bounds {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ekslint_syntax::{For, Loop, Span};
-use ekslint_value::{Cause, Hidden, Origin, SmolStr, Type, Value};
+use ekslint_value::{Cause, Hidden, Origin, Reason, SmolStr, Type, Value};
 
 use super::{Scope, culprit};
 use crate::evaluator::{Evaluated, Stop};
@@ -50,19 +50,25 @@ impl Scope<'_> {
         })
     }
 
+    /// Terraform first tries the filter with unknown names. That matters only where no element puts it to the test.
+    fn try_filter(&self, each: &For) -> Evaluated<()> {
+        let Some(filter) = &each.filter else { return Ok(()) };
+        let (unknown, risks) = (Value::unknown(Cause::Plan, Hidden::default()), self.evaluator.risks.get());
+        let verdict = self.with(each.over.key_name.as_deref().unwrap_or_default(), unknown.clone(), |scope| {
+            scope.with(&each.over.value_name, unknown, |scope| scope.evaluate_as(filter, &Type::Bool))
+        })?;
+        self.evaluator.risks.set(risks);
+        self.risk_if(matches!(verdict.reason(), Some(Reason::Function(_))));
+        Ok(())
+    }
+
     pub(super) fn for_expression(&self, each: &For, span: Span) -> Evaluated {
         let collection = self.evaluate(&each.over.collection)?;
         let obstacle = self.obstacle(&collection, span)?;
         let is_untyped = !collection.is_known() && collection.ty() == Type::Dynamic;
-        // Terraform tries the filter once with unknown names, so it can fail with no element to fail on.
-        if let Some(filter) = each.filter.as_ref().filter(|_| !is_untyped && elements(&collection).next().is_none()) {
-            let unknown = Value::unknown(Cause::Plan, Hidden::default());
-            let key_name = each.over.key_name.as_deref().unwrap_or_default();
-            let risks = self.evaluator.risks.get();
-            self.with(key_name, unknown.clone(), |scope| {
-                scope.with(&each.over.value_name, unknown, |scope| scope.evaluate_as(filter, &Type::Bool))
-            })?;
-            self.evaluator.risks.set(risks);
+        let is_passed_over = collection.is_unknown() && !self.evaluator.setting.release.is_at_least((1, 15), (1, 11));
+        if !is_untyped && !is_passed_over && elements(&collection).next().is_none() {
+            self.try_filter(each)?;
         }
         if let Some(obstacle) = obstacle {
             return Ok(obstacle.hide_as(Hidden::default()));
@@ -71,7 +77,11 @@ impl Scope<'_> {
         let (mut culprits, mut is_sensitive) = (Vec::new(), collection.sensitive);
         self.each(&each.over, &collection, |scope| {
             let mut part = |expr, ty| {
-                let value = scope.evaluate_loosely(expr, ty)?;
+                let value = scope.evaluate(expr)?;
+                // Once the result is unknown, Terraform passes over a key or a condition of the wrong type.
+                let value = scope
+                    .converted_loosely(&value, ty, expr.span)
+                    .or_else(|stop| culprits.first().cloned().ok_or(stop))?;
                 is_sensitive |= value.sensitive;
                 culprits.extend(Some(value.clone()).filter(|value| !value.is_known()));
                 Ok(value)
@@ -93,10 +103,11 @@ impl Scope<'_> {
             }
             Ok(())
         })?;
-        if !each.groups && groups.values().any(|group| group.len() > 1) {
+        if !each.groups && !self.outlives_errors && groups.values().any(|group| group.len() > 1) {
             return Err(Stop::Invalid(span, "a for expression gives the same key twice".into()));
         }
         if let Some(culprit) = culprit(&culprits) {
+            self.try_filter(each)?;
             self.risk_if(culprit.is_undecided());
             return Ok(culprit.hide_as(Hidden::default()));
         }

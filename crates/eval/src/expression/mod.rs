@@ -2,6 +2,7 @@
 
 mod call;
 mod conditional;
+mod failed;
 mod loops;
 mod operators;
 mod reference;
@@ -27,6 +28,8 @@ pub(crate) struct Scope<'s> {
     template_variables: Option<&'s Value>,
     /// Resources with `count` or `for_each` have no instances, as at the end of a destroy.
     is_torn_down: bool,
+    /// A part that fails gives an unknown value, and evaluation goes on.
+    outlives_errors: bool,
 }
 
 /// A name that a `for`, a `dynamic` block, `count` or `for_each` gives.
@@ -38,7 +41,14 @@ struct Binding<'s> {
 
 impl<'s> Scope<'s> {
     pub fn new(evaluator: &'s Evaluator<'s>, instance: &'s Instance) -> Scope<'s> {
-        Scope { evaluator, instance, names: None, template_variables: None, is_torn_down: false }
+        Scope {
+            evaluator,
+            instance,
+            names: None,
+            template_variables: None,
+            is_torn_down: false,
+            outlives_errors: false,
+        }
     }
 
     /// The same module instance, with no names bound.
@@ -63,6 +73,10 @@ impl<'s> Scope<'s> {
     }
 
     pub fn evaluate(&self, expr: &Expr) -> Evaluated {
+        if self.outlives_errors { self.evaluate_past_errors(expr) } else { self.evaluate_by_kind(expr) }
+    }
+
+    fn evaluate_by_kind(&self, expr: &Expr) -> Evaluated {
         self.evaluator.nested(expr.span, || match &expr.kind {
             ExprKind::Null => Ok(Value::null()),
             ExprKind::Bool(flag) => {
@@ -140,8 +154,11 @@ impl<'s> Scope<'s> {
 
     /// The same where Terraform does not look at the type of an unknown value.
     fn evaluate_loosely(&self, expr: &Expr, ty: &Type) -> Evaluated {
-        let value = self.evaluate(expr)?;
-        let converted = self.converted(&value, ty, expr.span);
+        self.converted_loosely(&self.evaluate(expr)?, ty, expr.span)
+    }
+
+    fn converted_loosely(&self, value: &Value, ty: &Type, span: Span) -> Evaluated {
+        let converted = self.converted(value, ty, span);
         if converted.is_err() && value.is_unknown() { Ok(value.hide_as(Hidden::of(ty.clone()))) } else { converted }
     }
 

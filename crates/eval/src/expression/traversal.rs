@@ -35,6 +35,18 @@ impl Scope<'_> {
         let invalid = |message: &'static str| Stop::Invalid(span, message.into());
         let key_type = match &collection.kind {
             _ if key.is_null() => return Err(invalid("an index is null")),
+            Kind::Unknown(_, hidden)
+                if matches!(hidden.ty, Type::Object(_))
+                    && !self.evaluator.setting.release.indexes_unknown_objects() =>
+            {
+                self.converted(key, &Type::String, span)?;
+                return Ok(Value::hidden_result(
+                    "index",
+                    &[collection.clone(), key.clone()],
+                    collection,
+                    Hidden::default(),
+                ));
+            }
             Kind::Unknown(..) | Kind::Undecided(..) => return self.hidden_part(collection, key, span),
             Kind::Sequence(_) if !collection.is_set() => Type::Number,
             Kind::Mapping(_) => Type::String,
@@ -63,7 +75,10 @@ impl Scope<'_> {
         let position = key.convert(&Type::Number).ok().and_then(|key| usize::try_from(key.as_i64()?).ok());
         let ty = match &whole.ty() {
             Type::Dynamic => Some(Type::Dynamic),
-            Type::Object(_) | Type::Tuple(_) if !key.is_known() => Some(Type::Dynamic),
+            _ if key.is_untyped_unknown() => Some(Type::Dynamic),
+            Type::Object(_) | Type::Tuple(_) if !key.is_known() => {
+                key.convert(&Type::String).ok().map(|_| Type::Dynamic)
+            }
             Type::Object(fields) => fields.iter().find(|f| Some(f.name.as_str()) == key.as_str()).map(|f| f.ty.clone()),
             Type::Tuple(elements) => position.and_then(|position| elements.get(position).cloned()),
             Type::List(element) => key.convert(&Type::Number).ok().map(|_| Type::clone(element)),

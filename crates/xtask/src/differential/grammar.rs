@@ -3,18 +3,8 @@
 
 use fastrand::Rng;
 
-/// What the leaves refer to. Everything from `terraform_data.new` is unknown.
-pub const PRELUDE: &str = r#"
-resource "terraform_data" "new" {}
-locals {
-  string = terraform_data.new.id
-  number = tonumber(terraform_data.new.id)
-  bool   = tobool(terraform_data.new.id)
-  list   = split(",", terraform_data.new.id)
-  map    = transpose({ a = [terraform_data.new.id] })
-  any    = jsondecode(terraform_data.new.id)
-}
-"#;
+/// What the leaves refer to.
+pub const PRELUDE: &str = include_str!("../../../../testdata/unknowns.tf");
 
 /// Each sort's leaves, and then its other forms, with ` ; ` between them.
 const SORTS: [(char, &str, &str); 6] = [
@@ -32,7 +22,7 @@ const SORTS: [(char, &str, &str); 6] = [
     ),
     (
         'n',
-        "0 ; 1 ; 2 ; 3 ; (-1) ; 1.5 ; 0.25 ; 100 ; tonumber(null) ; local.number",
+        "0 ; 1 ; 2 ; 3 ; (-1) ; 1.5 ; 0.25 ; 100 ; tonumber(null) ; local.number ; (local.bool ? 1 : 2)",
         "(@n + @n) ; (@n - @n) ; (@n * @n) ; (@n / 4) ; (@n % 3) ; (-@n) ; (@b ? @n : @n) ; length(@l) ; length(@t) ; length(@m) ; length(@s)
         ; length(@a) ; abs(@n) ; ceil(@n) ; floor(@n) ; signum(@n) ; max(@n, @n) ; min([@n, @n]...) ; sum([@n, @n]) ; pow(@n, 2)
         ; parseint(@s, 16) ; tonumber(@s) ; index(@l, @s) ; coalesce(@n, @n) ; try(@n, @n)",
@@ -40,29 +30,32 @@ const SORTS: [(char, &str, &str); 6] = [
     (
         'b',
         "true ; false ; true ; false ; tobool(null) ; local.bool",
-        "(@b && @b) ; (@b || @b) ; (!@b) ; (@a == @a) ; (@s == @s) ; (@s != \"\") ; (@a != null) ; (@l == @l) ; (@n == @n) ; (@n < @n) ; (@n >= @n) ; (@n > 0)
+        "(@b && @b) ; (@b || @b) ; (!@b) ; (@a == @a) ; (@s == @s) ; (@s != \"\") ; (@a != null) ; (@l == @l) ; (@n == @n) ; (@n < @n) ; (@n >= @n) ; (@n > 0) ; (length(@a) > 0)
         ; (@b ? @b : @b) ; can(@a) ; contains(@l, @s) ; contains(@t, @a) ; startswith(@s, @s) ; startswith(@s, \"arn\") ; endswith(@s, @s) ; strcontains(@s, @s)
         ; alltrue([@b, @b]) ; anytrue([@b, @b]) ; tobool(@s)",
     ),
     (
         'l',
-        r#"[] ; ["a"] ; ["b", "a", "b"] ; tolist(["x", ""]) ; [local.string] ; ["a", local.string] ; tolist([local.string, "a"]) ; local.list"#,
+        r#"[] ; ["a"] ; ["b", "a", "b"] ; tolist(["x", ""]) ; [local.string] ; ["a", local.string] ; tolist([local.string, "a"]) ; local.list
+        ; (local.bool ? ["a"] : ["b"]) ; (local.bool ? ["a", "b"] : ["c"])"#,
         "[@s, @s] ; [@a] ; [@a, @a] ; (@b ? @l : @l) ; (@b ? @l : []) ; tolist(@l) ; tolist(@t) ; concat(@l, @l) ; compact(@l) ; distinct(@l) ; flatten([@l, @a])
         ; reverse(@l) ; sort(@l) ; sort(@t) ; slice(@l, 0, @n) ; chunklist(@l, @n) ; coalescelist(@l, @l) ; keys(@m) ; values(@m) ; split(@s, @s) ; range(@n)
         ; range(@n, @n) ; regexall(\"[a-z]\", @s) ; formatlist(\"%s-%s\", @l, @s) ; setproduct(@l, @l) ; matchkeys(@l, @l, @l) ; [for v in @l : v if @b]
-        ; [for v in @l : v if v != \"a\"] ; [for k, v in @m : \"${k}=${v}\"] ; [for v in @t : @s] ; @a[*] ; [@m, @m][*].a ; try(@l, []) ; cidrsubnets(\"10.0.0.0/16\", 2, @n)",
+        ; [for v in @l : v if v != \"a\"] ; [for k, v in @m : \"${k}=${v}\"] ; [for v in @t : @s] ; @a[*] ; [@m, @m][*].a ; try(@l, [])
+        ; tolist([@m, @m]) ; [for o in toset([{ a = @n, b = @s }, { a = @n, b = @s }]) : o.a] ; flatten([for v in @l : [for k, w in @m : { k = k, v = v }]]) ; cidrsubnets(\"10.0.0.0/16\", 2, @n)",
     ),
     (
         't',
         r#"toset([]) ; toset(["b", "a"]) ; toset([local.string]) ; toset(["a", local.string])"#,
-        "toset(@l) ; toset([@s, @s]) ; toset([@n, @n]) ; setunion(@t, @t) ; setintersection(@t, @l) ; setsubtract(@t, @t) ; (@b ? @t : @t) ; (@b ? @t : [])",
+        "toset(@l) ; toset([@s, @s]) ; toset([@n, @n]) ; toset([@m, @m]) ; toset([@l, @l]) ; setunion(@t, @t) ; setintersection(@t, @l) ; setsubtract(@t, @t) ; (@b ? @t : @t) ; (@b ? @t : [])",
     ),
     (
         'm',
-        r#"{} ; { a = "x" } ; { a = 1, b = "y" } ; tomap({ b = "z" }) ; { a = local.string } ; tomap({ a = "x", b = local.string }) ; local.map"#,
+        r#"{} ; { a = "x" } ; { a = 1, b = "y" } ; tomap({ b = "z" }) ; { a = local.string } ; tomap({ a = "x", b = local.string }) ; local.map
+        ; (local.bool ? { a = "x" } : { a = "y" })"#,
         "{ a = @a } ; { a = @s, b = @n } ; { (@s) = @s } ; (@b ? @m : @m) ; (@b ? @m : {}) ; (@b ? @m : null) ; merge(@m, @m) ; merge(@m, @a) ; merge([@m, @m]...) ; tomap(@m)
         ; zipmap(@l, @l) ; transpose({ a = @l }) ; { for v in @l : v => @s } ; { for v in @l : v => v... } ; { for k, v in @m : k => v if v != null }
-        ; { for k, v in @m : k => v if @b } ; jsondecode(jsonencode(@m)) ; yamldecode(jsonencode(@m)) ; coalesce(@m, @m) ; try(@m, {}) ; lookup({ a = @m }, @s, {})",
+        ; { for k, v in @m : k => v if @b } ; jsondecode(jsonencode(@m)) ; yamldecode(jsonencode(@m)) ; coalesce(@m, @m) ; try(@m, {}) ; tomap({ a = @a, b = @a }) ; lookup({ a = @m }, @s, {})",
     ),
 ];
 

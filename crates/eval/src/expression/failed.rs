@@ -1,0 +1,55 @@
+//! The type of an expression that fails. Terraform drops the errors of a conditional's other branch, but not its type:
+//! `true ? 1 : "a${{}.b}"` is a string.
+
+use ekslint_syntax::BinaryOp::{Add, Divide, Multiply, Remainder, Subtract};
+use ekslint_syntax::{Expr, ExprKind, StepKind, UnaryOp};
+use ekslint_value::{Cause, Hidden, Type, Value, unify};
+
+use super::{Scope, tentatively};
+use crate::evaluator::Evaluated;
+
+impl Scope<'_> {
+    pub(super) fn type_of_failed(&self, expr: &Expr) -> Evaluated<Type> {
+        let risks = self.evaluator.risks.get();
+        let ty = match &expr.kind {
+            // By far the commonest cases, and they have no type.
+            ExprKind::Call(_) => Type::Dynamic,
+            ExprKind::Traversal(base, _) if matches!(base.kind, ExprKind::Name(_)) => Type::Dynamic,
+            _ => self.evaluate_past_errors(expr)?.ty(),
+        };
+        self.evaluator.risks.set(risks);
+        // The type of a splat that fails is not modelled, so a `try` around its conditional is undecided.
+        self.risk_if(is_splat(expr));
+        Ok(ty)
+    }
+
+    pub(super) fn evaluate_past_errors(&self, expr: &Expr) -> Evaluated {
+        // A call or a splat gives up at its first error.
+        let gives_up = is_splat(expr) || matches!(expr.kind, ExprKind::Call(_));
+        tentatively(Scope { outlives_errors: !gives_up, ..*self }.evaluate_by_kind(expr))?
+            .or_else(|_| self.stand_in(expr))
+    }
+
+    /// What Terraform goes on with in place of an expression that fails.
+    fn stand_in(&self, expr: &Expr) -> Evaluated {
+        let ty = match &expr.kind {
+            ExprKind::Template(_) => Type::String,
+            ExprKind::Unary(UnaryOp::Not, _) => Type::Bool,
+            ExprKind::Unary(..) | ExprKind::Binary(Add | Subtract | Multiply | Divide | Remainder, _) => Type::Number,
+            ExprKind::Binary(..) => Type::Bool,
+            ExprKind::Conditional(parts) => {
+                let results = [self.evaluate(&parts[1])?, self.evaluate(&parts[2])?];
+                let is_untyped = |result: &Value| !result.is_null() && result.ty() == Type::Dynamic;
+                unify(&results.each_ref().map(Value::ty))
+                    .filter(|_| !results.iter().any(is_untyped))
+                    .unwrap_or_default()
+            }
+            _ => Type::Dynamic,
+        };
+        Ok(Value::unknown(Cause::Plan, Hidden::of(ty)))
+    }
+}
+
+fn is_splat(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Traversal(_, steps) if steps.iter().any(|step| matches!(step.kind, StepKind::Splat(_))))
+}

@@ -1,0 +1,26 @@
+//! Mixtures of types on which Terraform's verdict is not modelled. It mostly refuses them, but it may know a type that
+//! ekslint does not, as for a null in a plan. So they are undecided, and no fault.
+
+use crate::unify::parts;
+use crate::{Type, Value, unify};
+
+/// For a tuple or an object whose parts are to be given one type.
+pub(crate) fn is_unmodelled_mixture(value: &Value) -> bool {
+    let types = match value.ty() {
+        ty @ (Type::Tuple(_) | Type::Object(_)) if value.is_known() && !value.has_undecided() => parts(&ty),
+        _ => return false,
+    };
+    let Some(unified) = unify(&types).filter(|unified| !unified.is_primitive()) else { return false };
+    let has_set = types.iter().any(|ty| matches!(ty, Type::Set(_)));
+    (has_set && types.iter().flat_map(parts).any(|element| Some(&element) != unified.element()))
+        || (value.as_sequence().is_some() && types.iter().any(|ty| leaves_a_collection_open(ty, &unified)))
+}
+
+/// Whether a type leaves open a part that the unified type makes a collection.
+pub fn leaves_a_collection_open(ty: &Type, unified: &Type) -> bool {
+    match (ty, unified.element()) {
+        (Type::Dynamic, _) => *unified != Type::Dynamic && !unified.is_primitive(),
+        (_, Some(element)) => parts(ty).iter().any(|part| leaves_a_collection_open(part, element)),
+        _ => parts(ty).iter().zip(parts(unified)).any(|(part, unified)| leaves_a_collection_open(part, &unified)),
+    }
+}
