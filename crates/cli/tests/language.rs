@@ -75,6 +75,9 @@ fn undecided_wins_wherever_it_could_change_the_outcome() {
         ("can(true ? [1] : [{}][*].a)", "undecided"),
         ("tomap({ a = toset([\"a\", local.string]), b = range(3) })", "undecided"),
         ("formatlist(\"%s%s\", [local.string, \"a\"], [1, 2])", "[unknown,undecided]"),
+        ("0 * -1", "undecided"),
+        ("can(false && (null ? [] : []))", "undecided"),
+        ("toset([]) == toset(local.list) ? true : true", "undecided"),
         ("provider::aws::arn_parse(\"a\")", "undecided"),
     ];
     assert_values(&cases, "");

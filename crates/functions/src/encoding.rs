@@ -12,7 +12,10 @@ const QUERY_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').rem
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("jsonencode", &[AnyOrNull], Text, json_encode).sees_hidden(),
-    function("jsondecode", &[Text], Any, json_decode),
+    function("jsondecode", &[Text], Any, json_decode).may_give_null().typed(|call| {
+        let is_string = call[0].hidden().is_some_and(|text| text.bounds.prefix.starts_with('"'));
+        Ok(if is_string { Type::String } else { Type::Dynamic })
+    }),
     function("csvdecode", &[Text], Any, csv_decode),
     function("base64encode", &[Text], Text, |call| string(BASE64.encode(call.text(0)))),
     function("base64decode", &[Text], Text, |call| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ekslint_value::{Fault, Hidden, Mapping, SmolStr, Type, Value};
+use ekslint_value::{Fault, Hidden, Kind, Mapping, SmolStr, Type, Value};
 
 use crate::signature::Sort::{self, Any, AnyOrNull, Ordered, Text, Texts, TextsByKey};
 use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden, strings};
@@ -81,8 +81,10 @@ fn lookup(call: &Call) -> Outcome {
 }
 
 fn merge(call: &Call) -> Outcome {
-    let is_fit =
-        |argument: &Value| Sort::Mapping.admits(argument) || (argument.is_null() && !argument.ty().is_primitive());
+    let is_fit = |argument: &Value| {
+        Sort::Mapping.admits(argument)
+            || matches!(argument.kind, Kind::Null(Type::Dynamic | Type::Map(_) | Type::Object(_)))
+    };
     if !call.iter().take_while(|argument| argument.is_known() || argument.ty() != Type::Dynamic).all(is_fit) {
         return invalid("merge needs maps or objects");
     }

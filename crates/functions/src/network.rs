@@ -62,7 +62,7 @@ fn subnet_at(network: IpNet, offset: u128, bits_left: u32) -> Result<String, Fau
 
 fn subnet(call: &Call) -> Outcome {
     let network = network(call.text(0))?;
-    let (Ok(0..), Ok(number)) = (call.whole(1), u128::try_from(call.whole(2)?)) else {
+    let (0.., Ok(number)) = (call.whole(1)?, u128::try_from(call.whole(2)?)) else {
         return call.unpredictable();
     };
     let left = bits_left(call, network, 1)?;

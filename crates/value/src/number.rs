@@ -60,16 +60,22 @@ impl Number {
     }
 
     pub fn multiply(&self, other: &Number) -> Option<Number> {
-        self.calculate(other, i64::checked_mul, |a, b| Some(a * b))
+        self.calculate(other, i64::checked_mul, |a, b| Some(a * b)).filter(|_| !self.gives_negative_zero(other))
     }
 
     pub fn divide(&self, other: &Number) -> Option<Number> {
         let whole = |a: i64, b: i64| a.checked_div(b).filter(|_| a.checked_rem(b) == Some(0));
-        self.calculate(other, whole, |a, b| (!b.is_zero()).then(|| a / b))
+        self.calculate(other, whole, |a, b| (!b.is_zero()).then(|| a / b)).filter(|_| !self.gives_negative_zero(other))
     }
 
     pub fn remainder(&self, other: &Number) -> Option<Number> {
         self.calculate(other, i64::checked_rem, |a, b| (!b.is_zero()).then(|| a % b))
+    }
+
+    /// In a product or a quotient. Terraform writes it as `-0`.
+    fn gives_negative_zero(&self, other: &Number) -> bool {
+        let zero = Number::Small(0);
+        *self.max(other) == zero && *self.min(other) < zero
     }
 
     fn calculate(

@@ -52,8 +52,9 @@ impl Scope<'_> {
         };
         let is_open = outer(a) == outer(b) && (a.ty().has_dynamic() || b.ty().has_dynamic());
         // Terraform's verdict on these is not modelled, so a `try` around them is undecided.
-        self.risk_if(is_open);
-        is_open || a.has_undecided() || b.has_undecided()
+        let may_agree = is_open || a.has_undecided() || b.has_undecided();
+        self.risk_if(may_agree);
+        may_agree
     }
 
     /// What is certain of the result whichever way a hidden condition turns out. None if the types do not agree.
@@ -61,7 +62,9 @@ impl Scope<'_> {
         let [a, b] = results;
         let ty = common_type(a, b).or_else(|| self.may_agree(a, b).then_some(Type::Dynamic))?;
         let inputs = [condition.clone(), a.clone(), b.clone()];
-        if condition.is_undecided() && a.is_same_as(b) && a.ty() == b.ty() && !a.has_unknown() {
+        // A corner that is not modelled may well be unknown to Terraform.
+        let is_known_to_terraform = condition.reason().is_some_and(|reason| reason != Reason::NotModelled);
+        if is_known_to_terraform && a.is_same_as(b) && a.ty() == b.ty() && !a.has_unknown() {
             return Some(a.clone().computed_from(&inputs));
         }
         // Terraform may know more of the result than its condition, and how much depends on the undecided part.

@@ -53,8 +53,14 @@ impl Scope<'_> {
             failed => Ok(failed),
         };
         let span = left.span.to(right.span);
-        let (left, risks) = (operand(left)?, self.evaluator.risks.get());
+        let (expressions, left, mut risks) = ([left, right], operand(left)?, self.evaluator.risks.get());
         let right = operand(right)?;
+        for (expr, result) in expressions.into_iter().zip([&left, &right]) {
+            // Terraform converts what is left of an operand that fails, which is not modelled.
+            let is_risky = result.is_err() && !matches!(self.type_of_failed(expr)?, Type::Bool | Type::Dynamic);
+            self.risk_if(is_risky);
+            risks += u64::from(is_risky);
+        }
         let operands = match (left, right) {
             (left, _) if short_circuits && decides(&left) => {
                 self.evaluator.risks.set(risks);
