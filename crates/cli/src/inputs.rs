@@ -9,7 +9,8 @@ use ekslint_report::Folders;
 
 use crate::Fatal;
 use crate::arguments::Check;
-use crate::job::{Job, PlanInput};
+use crate::job::Job;
+use crate::plan_input::PlanInput;
 use crate::settings::Settings;
 
 /// How much of a file is read to tell whether it is a plan.

@@ -11,8 +11,8 @@ use ekslint_plan::{Plan, PlanText};
 use ekslint_report::{Diagnostic, Locator};
 
 use crate::comments::{self, Comment};
-use crate::inputs::real_path;
 use crate::loading::{self, Extras, Loader};
+use crate::plan_input::PlanInput;
 
 pub enum Job {
     Source {
@@ -25,23 +25,6 @@ pub enum Job {
         input: PlanInput,
         joined: Option<PlanInput>,
     },
-}
-
-/// A file, or else standard input.
-pub struct PlanInput(Option<PathBuf>);
-
-impl PlanInput {
-    pub fn new(path: &Path) -> PlanInput {
-        PlanInput((path != Path::new("-")).then(|| real_path(path)))
-    }
-
-    fn name(&self) -> &Path {
-        self.0.as_deref().unwrap_or(Path::new("standard input"))
-    }
-
-    fn read(&self) -> Result<Vec<u8>, LoadError> {
-        loading::read_plan(self.0.as_deref(), self.name())
-    }
 }
 
 impl Job {
@@ -131,7 +114,7 @@ impl Checker<'_> {
     fn plan(&self, input: &PlanInput, joined: Option<&PlanInput>) -> Result<Vec<Checked>, LoadError> {
         let bytes = input.read()?;
         let current = &self.loader.folders.current;
-        let beside = input.0.as_deref().and_then(Path::parent).unwrap_or(current);
+        let beside = input.file().and_then(Path::parent).unwrap_or(current);
         if ekslint_plan::is_plan_file(&bytes) {
             let snapshot = ekslint_plan::read_snapshot(input.name(), &bytes, beside)?;
             let root = Root { folder: beside.into(), ..Root::default() };
@@ -186,7 +169,7 @@ impl Checker<'_> {
             + &environment.map(|name| format!(" ({name})")).unwrap_or_default();
         let mut locator = Locator::new(&name, sources, &deployment.secret_spans);
         if let Some((input, text)) = text {
-            locator = locator.with_plan(input.0.as_deref().unwrap_or(Path::new("plan.json")), text.as_str());
+            locator = locator.with_plan(input.file().unwrap_or(Path::new("plan.json")), text.as_str());
         }
         let findings = ekslint_lints::run(&self.lints, &deployment).into_iter();
         let diagnostics = findings.map(|finding| (finding.shared_name.clone(), finding));

@@ -1,13 +1,12 @@
 //! Loads a root module or a plan with the run's options, and makes a deployment of it.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ekslint_config::{Configuration, LoadError, Options, Root, Snapshot, VariableInput};
 use ekslint_facts::version::Tool;
 use ekslint_model::{Deployment, Gap, GapKind};
-use ekslint_plan::{MAX_PLAN_BYTES, Plan};
+use ekslint_plan::Plan;
 use ekslint_report::Folders;
 
 use crate::arguments::Evaluation;
@@ -106,24 +105,4 @@ fn is_committable(file: &Path, repository: &Path) -> bool {
         (!matched.is_none()).then(|| matched.is_whitelist())
     });
     file.starts_with(repository) && verdict.unwrap_or(true)
-}
-
-/// Reads a plan from a file, or from standard input. `shown` names it in an error.
-pub fn read_plan(file: Option<&Path>, shown: &Path) -> Result<Vec<u8>, LoadError> {
-    let unreadable = |error: std::io::Error| LoadError::new(shown, format!("cannot be read: {error}"));
-    let too_large =
-        || LoadError::new(shown, format!("is larger than {} MiB, which is ekslint's limit", MAX_PLAN_BYTES >> 20));
-    let (reader, size): (Box<dyn Read>, u64) = match file {
-        Some(file) => {
-            (Box::new(std::fs::File::open(file).map_err(unreadable)?), file.metadata().map_err(unreadable)?.len())
-        }
-        None => (Box::new(std::io::stdin().lock()), 0),
-    };
-    if size > MAX_PLAN_BYTES {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(size as usize + 1).map_err(|error| unreadable(error.into()))?;
-    let size = reader.take(MAX_PLAN_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if size as u64 > MAX_PLAN_BYTES { Err(too_large()) } else { Ok(bytes) }
 }

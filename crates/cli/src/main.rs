@@ -10,6 +10,7 @@ mod fix;
 mod inputs;
 mod job;
 mod loading;
+mod plan_input;
 mod settings;
 mod silence;
 mod subcommands;
@@ -22,7 +23,8 @@ use ekslint_config::LoadError;
 
 use arguments::Arguments;
 
-/// A run makes many small values, and the system's allocator takes a third of its time.
+/// A run makes many small values, and the system's allocator takes a third of its time. Version 2 of this one needs
+/// 15 MB less than version 3 for a large plan.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

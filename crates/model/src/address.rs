@@ -18,6 +18,11 @@ impl fmt::Display for InstanceKey {
         let name = match self {
             InstanceKey::None => return Ok(()),
             InstanceKey::Index(index) => return write!(f, "[{index}]"),
+            InstanceKey::Name(name)
+                if name.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"\\{".contains(&byte)) =>
+            {
+                return write!(f, "[\"{name}\"]");
+            }
             InstanceKey::Name(name) => name.replace("${", "$${").replace("%{", "%%{"),
         };
         f.write_str("[\"")?;
@@ -32,33 +37,43 @@ impl fmt::Display for InstanceKey {
     }
 }
 
-/// The characters of an address that are no part of an instance key, with their offsets.
-fn outside_keys(address: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut in_key, mut in_quotes, mut is_escaped) = (false, false, false);
-    address.char_indices().filter(move |&(_, character)| {
-        let was_in_key = in_key;
-        match character {
-            _ if is_escaped => is_escaped = false,
-            '\\' if in_quotes => is_escaped = true,
-            '"' => in_quotes = !in_quotes,
-            '[' | ']' if !in_quotes => in_key = character == '[',
-            _ => {}
-        }
-        !was_in_key && !in_key
+/// The parts of an address between its instance keys, with their offsets.
+fn between_keys(address: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut start = Some(0);
+    std::iter::from_fn(move || {
+        let (at, rest) = (start?, &address[start?..]);
+        let (part, key) = rest.split_once('[').unwrap_or((rest, ""));
+        start = key_length(key).map(|length| at + part.len() + 1 + length);
+        Some((at, part))
     })
+}
+
+/// From after a key's opening bracket to after its closing one.
+fn key_length(key: &str) -> Option<usize> {
+    let (mut in_quotes, mut is_escaped) = (false, false);
+    let is_closing = |byte| {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' if in_quotes => is_escaped = true,
+            b'"' => in_quotes = !in_quotes,
+            _ => return byte == b']' && !in_quotes,
+        }
+        false
+    };
+    Some(key.bytes().position(is_closing)? + 1)
 }
 
 /// An address without its instance keys, which names a block of the configuration.
 pub fn without_keys(address: &str) -> String {
     let mut block = String::with_capacity(address.len());
-    block.extend(outside_keys(address).map(|(_, character)| character));
+    block.extend(between_keys(address).map(|(_, part)| part));
     block
 }
 
 /// The addresses of a module instance's callers, outermost first, and then its own. The root has none.
 pub fn module_lineage(address: &str) -> impl Iterator<Item = &str> {
-    let dots = outside_keys(address).filter(|(_, character)| *character == '.');
-    let callers = dots.skip(1).step_by(2).map(|(at, _)| &address[..at]);
+    let dots = between_keys(address).flat_map(|(start, part)| part.match_indices('.').map(move |(at, _)| start + at));
+    let callers = dots.skip(1).step_by(2).map(|at| &address[..at]);
     callers.chain(Some(address).filter(|address| !address.is_empty()))
 }
 

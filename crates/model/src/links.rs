@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use ekslint_value::Identity;
+use ekslint_value::{Identity, Reference};
 use rustc_hash::FxHashMap;
 
 use crate::{Basis, Deployment, Lookup, ModuleId, Resource, SmolStr, Value};
@@ -12,7 +12,7 @@ const NAMING_ATTRIBUTES: [&str; 3] = ["id", "arn", "name"];
 
 #[derive(Default)]
 pub(crate) struct LinkIndex {
-    /// For each type that has been asked about, the addresses of its instances.
+    /// For each type that has been asked about, the positions of its instances.
     types: RefCell<FxHashMap<SmolStr, TypeIndex>>,
     /// From a resource's position and a type, to the position of the instance that it names.
     followed: RefCell<FxHashMap<(usize, &'static str), Option<usize>>>,
@@ -20,8 +20,8 @@ pub(crate) struct LinkIndex {
 
 #[derive(Default)]
 struct TypeIndex {
-    by_name: FxHashMap<Identity, Vec<SmolStr>>,
-    created_by_module: FxHashMap<ModuleId, Vec<SmolStr>>,
+    by_name: FxHashMap<Identity, Vec<usize>>,
+    created_by_module: FxHashMap<ModuleId, Vec<usize>>,
 }
 
 impl Deployment {
@@ -30,14 +30,16 @@ impl Deployment {
     /// A plan alone does not say what an unknown value refers to. There it is taken to be the only new instance of the
     /// type in the nearest module that has one, if `from` waits for that instance.
     pub fn linked(&self, from: &Resource, value: &Value, type_name: &str) -> Option<&Resource> {
-        let referenced = value.reference().and_then(|reference| self.find(&reference.resource));
+        // In a plan alone, an unknown attribute refers to no more than itself.
+        let is_elsewhere = |reference: &&Reference| from.type_name == type_name || reference.resource != from.address;
+        let referenced = value.reference().filter(is_elsewhere).and_then(|reference| self.find(&reference.resource));
         if let Some(target) = referenced.filter(|target| target.type_name == type_name) {
             return Some(target).filter(|target| target.mode == crate::Mode::Managed);
         }
         let mut indexes = self.link_index.types.borrow_mut();
         let index = indexes.entry(type_name.into()).or_insert_with(|| self.index_type(type_name));
         if let Some(named) = value.identity().and_then(|identity| index.by_name.get(&identity)) {
-            let targets = named.iter().filter_map(|address| self.find(address));
+            let targets = named.iter().map(|&position| &self.all()[position]);
             return only(targets.filter(|target| named.len() == 1 || from.shares_region_with(target)));
         }
         if self.basis != Basis::Plan || !value.is_unknown() {
@@ -45,7 +47,7 @@ impl Deployment {
         }
         let mut modules = std::iter::successors(Some(from.module), |&module| self[module].parent);
         let created = modules.find_map(|module| index.created_by_module.get(&module))?;
-        self.find(only(created.iter())?).filter(|target| self.waits_for(from, target) != Some(false))
+        self.all().get(*only(created.iter())?).filter(|target| self.waits_for(from, target) != Some(false))
     }
 
     /// The same, without the guess that a plan alone calls for.
@@ -79,15 +81,16 @@ impl Deployment {
     fn index_type(&self, type_name: &str) -> TypeIndex {
         let mut index = TypeIndex::default();
         for resource in self.resources(type_name) {
+            let Some(position) = self.all().element_offset(resource) else { continue };
             let names = NAMING_ATTRIBUTES.map(|attribute| resource.attribute(attribute));
             for identity in names.iter().filter(|name| !name.is_blank()).filter_map(Value::identity) {
                 let named = index.by_name.entry(identity).or_default();
-                if named.last() != Some(&resource.address) {
-                    named.push(resource.address.clone());
+                if named.last() != Some(&position) {
+                    named.push(position);
                 }
             }
             if resource.is_created() {
-                index.created_by_module.entry(resource.module).or_default().push(resource.address.clone());
+                index.created_by_module.entry(resource.module).or_default().push(position);
             }
         }
         index

@@ -7,9 +7,12 @@ use std::rc::Rc;
 use ekslint_model::{Dependencies, Provider, SmolStr, Value, without_keys};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
 use crate::document::{ConfigModule, Configuration, ProviderBlock};
-use crate::lazy::{Arguments, Members, constant, range_in, slice};
+use crate::lazy::{Arguments, constant};
+use crate::members::Members;
+use crate::reader::{Reader, range_in, slice};
 
 #[derive(Clone)]
 pub(crate) struct Block {
@@ -43,24 +46,25 @@ impl Blocks {
         for resource in &module.resources {
             let data = if resource.mode == "data" { "data." } else { "" };
             let address = format!("{prefix}{data}{}.{}", resource.type_name, resource.name);
-            let expressions = range_in(text, resource.expressions);
+            let expressions = place(text, resource.expressions);
             self.order.add(&address, prefix, expressions, &resource.depends_on);
             let arguments = Arguments {
                 text: text.clone(),
-                expressions: Members::new(text, resource.expressions),
+                expressions: Members::of(text, resource.expressions),
                 type_name: resource.type_name.as_str().into(),
+                known: RefCell::default(),
             };
             let arguments = Value::open(arguments);
             let provider = self.provider(&resource.provider_config_key);
             self.resources.insert(address, Block { provider, arguments });
         }
         for (name, output) in &module.outputs {
-            self.order.add(&format!("{prefix}output.{name}"), prefix, range_in(text, Some(output)), &[]);
+            self.order.add(&format!("{prefix}output.{name}"), prefix, place(text, Some(output)), &[]);
         }
         for (name, call) in &module.module_calls {
             let address = format!("{prefix}module.{name}");
             self.sources.insert(address.clone(), call.source.as_str().into());
-            self.order.add(&address, prefix, range_in(text, call.expressions), &call.depends_on);
+            self.order.add(&address, prefix, place(text, call.expressions), &call.depends_on);
             self.add_module(&format!("{address}."), &call.module, text);
         }
     }
@@ -73,6 +77,11 @@ impl Blocks {
         let only = candidates.next().filter(|_| candidates.next().is_none());
         self.providers.get(key).or(only).cloned()
     }
+}
+
+/// An absent part is empty.
+fn place(text: &str, part: Option<&RawValue>) -> Range<u32> {
+    part.and_then(|part| range_in(text, part.get())).unwrap_or_default()
 }
 
 pub(crate) fn provider_type(block: &ProviderBlock) -> &str {
@@ -135,8 +144,15 @@ impl Order {
     fn next(&self, address: &str) -> Vec<String> {
         let variable = address.rsplit_once(".var.");
         let Some(node) = self.nodes.get(variable.map_or(address, |(call, _)| call)) else { return Vec::new() };
-        let expressions: Json = serde_json::from_str(slice(&self.text, &node.expressions)).unwrap_or_default();
-        let read = references(variable.map_or(&expressions, |(_, name)| &expressions[name]));
+        let written = slice(&self.text, &node.expressions);
+        let expressions = match variable {
+            Some((_, name)) => {
+                Members::read(&mut Reader::new(written, 0)).ok().and_then(|all| all.parse(written, name))
+            }
+            None => serde_json::from_str(written).ok(),
+        };
+        let expressions = expressions.unwrap_or_default();
+        let read = references(&expressions);
         let mut next: Vec<String> = read.iter().filter_map(|read| target(&node.prefix, read)).collect();
         let caller = |node: &&Node| self.nodes.get(node.prefix.strip_suffix('.')?);
         for node in std::iter::successors(Some(node), caller) {

@@ -1,94 +1,60 @@
 //! The parts of plan JSON that ekslint reads. Values stay as borrowed text until a lint asks for them.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, LinkedList};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-#[derive(Deserialize)]
+use crate::ahead::Ahead;
+use crate::change::Changes;
+use crate::reader::{Read, Reader};
+
+#[derive(Default)]
 pub(crate) struct Document<'a> {
+    /// The keys whose values are not null. Some mark the documents that people mistake for a plan.
+    pub keys: Vec<String>,
     pub format_version: Option<String>,
     pub terraform_version: Option<String>,
-    pub variables: Option<BTreeMap<String, Variable>>,
-    pub planned_values: Option<IgnoredAny>,
-    /// A list needs no room to grow, and gives each entry's memory back as it is read.
-    #[serde(borrow)]
-    pub resource_changes: Option<LinkedList<ResourceChange<'a>>>,
-    #[serde(borrow)]
+    pub variables: BTreeMap<String, Variable>,
+    pub resource_changes: Changes,
     pub prior_state: Option<State<'a>>,
-    #[serde(borrow)]
-    pub configuration: Option<Configuration<'a>>,
+    pub configuration: Configuration<'a>,
     pub errored: Option<bool>,
     pub complete: Option<bool>,
-    // These keys mark the documents that people mistake for a plan.
-    pub values: Option<IgnoredAny>,
-    pub lineage: Option<IgnoredAny>,
-    #[serde(rename = "@level")]
-    pub event_level: Option<IgnoredAny>,
-    pub remote_plan_format: Option<IgnoredAny>,
-    pub encryption_version: Option<IgnoredAny>,
+}
+
+impl<'a> Document<'a> {
+    pub fn read(reader: &mut Reader<'a>, ahead: &mut Ahead) -> Read<Document<'a>> {
+        let mut document = Document::default();
+        reader.fields(|reader, key| {
+            document.keys.push(key.into());
+            match key {
+                "format_version" => document.format_version = reader.deserialize()?,
+                "terraform_version" => document.terraform_version = reader.deserialize()?,
+                "variables" => document.variables = reader.deserialize()?,
+                "resource_changes" => reader.array(|reader| ahead.read(reader, &mut document.resource_changes))?,
+                "prior_state" => document.prior_state = reader.deserialize()?,
+                "configuration" => document.configuration = reader.deserialize()?,
+                "errored" => document.errored = reader.deserialize()?,
+                "complete" => document.complete = reader.deserialize()?,
+                _ => _ = reader.skip()?,
+            }
+            Ok(())
+        })?;
+        Ok(document)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|own| own == key)
+    }
 }
 
 #[derive(Deserialize)]
 pub(crate) struct Variable {
     #[serde(default)]
     pub value: Json,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct ResourceChange<'a> {
-    #[serde(borrow)]
-    pub address: &'a RawValue,
-    #[serde(default, borrow)]
-    pub module_address: Cow<'a, str>,
-    pub previous_address: Option<String>,
-    #[serde(borrow)]
-    pub mode: Cow<'a, str>,
-    #[serde(borrow, rename = "type")]
-    pub type_name: Cow<'a, str>,
-    #[serde(borrow)]
-    pub name: Cow<'a, str>,
-    #[serde(borrow)]
-    pub index: Option<&'a RawValue>,
-    #[serde(default, borrow)]
-    pub provider_name: Cow<'a, str>,
-    pub deposed: Option<IgnoredAny>,
-    pub action_reason: Option<String>,
-    #[serde(borrow)]
-    pub change: Change<'a>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Change<'a> {
-    pub actions: Vec<Verb>,
-    #[serde(borrow)]
-    pub before: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub after: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub after_unknown: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub before_sensitive: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub after_sensitive: Option<&'a RawValue>,
-    pub replace_paths: Option<Vec<Vec<Json>>>,
-    pub importing: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize, Clone, Copy)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verb {
-    NoOp,
-    Create,
-    Read,
-    Update,
-    Delete,
-    Forget,
-    #[serde(other)]
-    Other,
 }
 
 #[derive(Deserialize)]

@@ -1,34 +1,33 @@
 //! Builds a deployment from a parsed plan.
 
-use std::collections::LinkedList;
 use std::rc::Rc;
 
 use ekslint_facts::version::{Constraint, Release, Tool, Version};
 use ekslint_model::{
-    Action, Basis, Deployment, Gap, GapKind, InstanceKey, Mode, ModuleId, ModuleInstance, PlanStatus, Resource,
-    SmolStr, Value, without_keys,
+    Action, Basis, Deployment, Gap, GapKind, Mode, ModuleId, ModuleInstance, PlanStatus, Resource, SmolStr, Value,
+    without_keys,
 };
 use ekslint_value::Reason;
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
-use serde_json::value::RawValue;
 
 use crate::Plan;
+use crate::change::{Change, OPENTOFU_REGISTRY, Side};
 use crate::configuration::{Blocks, provider_type};
-use crate::document::{Configuration, Document, ResourceChange, StateModule, Verb};
-use crate::lazy::{Members, Object, range_in};
+use crate::document::{Document, StateModule};
+use crate::lazy;
+use crate::members::{Mask, Members};
+use crate::name::{Name, read_key};
+use crate::reader::Reader;
 
-pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
-    let configuration = document.configuration.take().unwrap_or_default();
-    let changes = document.resource_changes.take().unwrap_or_default();
-    let mut deployment = Deployment::new(Basis::Plan, release(&document, &configuration, &changes));
-    let status = status(&document, &changes);
+pub(crate) fn plan(document: Document, text: &Rc<String>) -> Plan {
+    let (mut deployment, status) = (Deployment::new(Basis::Plan, release(&document)), status(&document));
+    let Document { configuration, resource_changes: changes, variables, prior_state, .. } = document;
     deployment.plan = Some(status);
     deployment.unlisted.any_type = status.is_errored || status.is_targeted;
     if status.is_targeted {
         deployment.gaps.push(Gap { kind: GapKind::TargetedPlan, subject: "the plan is not complete".into() });
     }
-    for (name, variable) in document.variables.iter().flatten() {
+    for (name, variable) in &variables {
         let is_sensitive = configuration.root_module.variables.get(name).is_none_or(|declared| declared.sensitive);
         deployment.modules[0].inputs.push((name.into(), Value::from_json(&variable.value).sensitive_if(is_sensitive)));
     }
@@ -45,11 +44,12 @@ pub(crate) fn plan(mut document: Document, text: &Rc<String>) -> Plan {
         modules: [(SmolStr::default(), ModuleId::ROOT)].into_iter().collect(),
         module_blocks: vec![String::new()],
         undecided: Value::anything(Reason::Provider),
+        scratch: String::new(),
         text,
     };
-    let state = document.prior_state.and_then(|state| state.values).map(|values| values.root_module);
-    builder.deployment.reserve(changes.len() + state.as_ref().map_or(0, count_data_sources));
-    changes.into_iter().for_each(|change| builder.add_change(change));
+    let state = prior_state.and_then(|state| state.values).map(|values| values.root_module);
+    builder.deployment.reserve(changes.count() + state.as_ref().map_or(0, count_data_sources));
+    changes.take_all().for_each(|change| builder.add_change(change));
     state.iter().for_each(|module| builder.add_state(module));
     let Builder { mut deployment, blocks, .. } = builder;
     deployment.dependencies = Some(Box::new(blocks.order));
@@ -66,39 +66,33 @@ fn count_data_sources(module: &StateModule) -> usize {
     own + module.child_modules.iter().map(count_data_sources).sum::<usize>()
 }
 
-fn release(document: &Document, configuration: &Configuration, changes: &LinkedList<ResourceChange>) -> Release {
-    let providers = configuration.provider_config.values().map(|block| block.full_name.as_str());
-    let mut providers = providers.chain(changes.front().map(|change| change.provider_name.as_ref()));
-    let is_opentofu = providers.any(|address| address.starts_with("registry.opentofu.org/"));
+fn release(document: &Document) -> Release {
+    let mut providers = document.configuration.provider_config.values();
+    let is_opentofu = providers.any(|block| block.full_name.starts_with(OPENTOFU_REGISTRY))
+        || document.resource_changes.iter().next().is_some_and(|change| change.is_from_opentofu);
     let tool = if is_opentofu { Tool::OpenTofu } else { Tool::Terraform };
     let version = document.terraform_version.as_deref().and_then(Version::parse);
     version.map_or_else(|| tool.newest(&Constraint::default()), |version| Release { tool, version })
 }
 
-fn status(document: &Document, changes: &LinkedList<ResourceChange>) -> PlanStatus {
+fn status(document: &Document) -> PlanStatus {
     let is_errored = document.errored == Some(true);
-    let mut managed = changes.iter().filter(|change| change.mode == "managed").peekable();
+    let mut managed = document
+        .resource_changes
+        .iter()
+        .filter(|change| change.name.as_ref().is_some_and(|name| name.mode == Mode::Managed))
+        .peekable();
     // A plan does not say that it is a destroy. An ordinary one gives a reason for each delete, from Terraform 1.1.
-    let is_bare_delete = |change: &ResourceChange| {
-        action(&change.change.actions) == Action::Delete
-            && !change.action_reason.as_deref().is_some_and(|reason| reason.starts_with("delete_because"))
+    let is_bare_delete = |change: &Change| {
+        change.action == Some(Action::Delete)
+            && !change
+                .past
+                .as_ref()
+                .and_then(|past| past.action_reason.as_deref())
+                .is_some_and(|reason| reason.starts_with("delete_because"))
     };
     let is_destroy = managed.peek().is_some() && managed.all(is_bare_delete);
     PlanStatus { is_errored, is_targeted: document.complete == Some(false) && !is_errored, is_destroy }
-}
-
-fn action(verbs: &[Verb]) -> Action {
-    match verbs {
-        [Verb::NoOp] => Action::NoOp,
-        [Verb::Create] | [Verb::Forget, Verb::Create] | [Verb::Create, Verb::Forget] => Action::Create,
-        [Verb::Read] => Action::Read,
-        [Verb::Update] => Action::Update,
-        [Verb::Delete] => Action::Delete,
-        [Verb::Forget] => Action::Forget,
-        [Verb::Delete, Verb::Create] => Action::DeleteThenCreate,
-        [Verb::Create, Verb::Delete] => Action::CreateThenDelete,
-        _ => Action::Other,
-    }
 }
 
 struct Builder<'a> {
@@ -108,25 +102,27 @@ struct Builder<'a> {
     /// Each module instance's address without keys.
     module_blocks: Vec<String>,
     undecided: Value,
+    /// Where each block's address is put together.
+    scratch: String,
     text: &'a Rc<String>,
 }
 
 impl Builder<'_> {
-    fn add_change(&mut self, entry: ResourceChange) {
-        let ResourceChange { module_address, mode, type_name, name, index, change, .. } = &entry;
-        let Some(mut resource) = self.resource(module_address, mode, type_name, name, *index) else { return };
-        let step = |step: &Json| step.as_str().map_or_else(|| step.to_string(), str::to_owned);
-        let path = |steps: &Vec<Json>| steps.iter().map(step).collect::<Vec<_>>().join(".").into();
-        resource.action = action(&change.actions);
-        resource.is_imported = change.importing.is_some();
-        resource.is_deposed = entry.deposed.is_some();
-        resource.previous_address = entry.previous_address.as_deref().map(SmolStr::from);
-        resource.replace_paths = change.replace_paths.iter().flatten().map(path).collect();
-        resource.action_reason = entry.action_reason.as_deref().map(SmolStr::from);
-        resource.before = self.object(&resource, change.before, None, change.before_sensitive);
-        resource.after = self.object(&resource, change.after, change.after_unknown, change.after_sensitive);
-        resource.plan_offset = Some(range_in(self.text, Some(entry.address)).start as usize);
-        self.deployment.add(resource);
+    fn add_change(&mut self, change: Change) {
+        let Some(resource) = change.name.map(|name| self.resource(name)) else { return };
+        let past = change.past.map(|past| *past).unwrap_or_default();
+        self.deployment.add(Resource {
+            action: change.action.unwrap_or(Action::Other),
+            is_imported: change.is_imported,
+            is_deposed: change.is_deposed,
+            previous_address: past.previous_address,
+            replace_paths: past.replace_paths,
+            action_reason: past.action_reason,
+            before: lazy::object(self.text, &resource.address, past.before),
+            after: lazy::object(self.text, &resource.address, change.after),
+            plan_offset: change.offset.map(|offset| offset as usize),
+            ..resource
+        });
     }
 
     /// Only the state has the data sources that were read while planning, and the resources that a partial plan did
@@ -136,11 +132,13 @@ impl Builder<'_> {
             if entry.mode == "managed" && !self.deployment.unlisted.any_type {
                 continue;
             }
-            let resource = self.resource(&module.address, &entry.mode, &entry.type_name, &entry.name, entry.index);
-            let Some(mut resource) = resource.filter(|new| self.deployment.find(&new.address).is_none()) else {
-                continue;
-            };
-            resource.before = self.object(&resource, entry.values, None, entry.sensitive_values);
+            let key = entry.index.and_then(|index| read_key(&mut Reader::new(index.get(), 0)).ok());
+            let name = Name::new(&module.address, &entry.mode, &entry.type_name, &entry.name, key.unwrap_or_default());
+            let Some(name) = name.filter(|name| self.deployment.find(&name.address).is_none()) else { continue };
+            let mut resource = self.resource(name);
+            let (values, sensitive) =
+                (Members::of(self.text, entry.values), Mask::of(self.text, entry.sensitive_values));
+            resource.before = lazy::object(self.text, &resource.address, Side { values, sensitive, ..Side::default() });
             if resource.mode == Mode::Data {
                 (resource.action, resource.after) = (Action::NoOp, resource.before.clone());
             }
@@ -149,38 +147,19 @@ impl Builder<'_> {
         module.child_modules.iter().for_each(|child| self.add_state(child));
     }
 
-    /// None for an ephemeral resource, which is in no state.
-    fn resource(
-        &mut self,
-        module_address: &str,
-        mode: &str,
-        type_name: &str,
-        name: &str,
-        index: Option<&RawValue>,
-    ) -> Option<Resource> {
-        let (mode, data) = match mode {
-            "managed" => (Mode::Managed, ""),
-            "data" => (Mode::Data, "data."),
-            _ => return None,
-        };
-        let key = match index.map(RawValue::get) {
-            Some(index) if let Ok(number) = index.parse() => InstanceKey::Index(number),
-            Some(index) if let Ok(name) = serde_json::from_str::<String>(index) => InstanceKey::Name(name.into()),
-            _ => InstanceKey::None,
-        };
-        let dot = if module_address.is_empty() { "" } else { "." };
-        let (module, dot_and_name) = (self.module(module_address), [dot, data, type_name, ".", name].concat());
-        let block =
-            self.blocks.resources.get(&[self.module_blocks[module.0].as_str(), &dot_and_name].concat()).cloned();
-        let address = [module_address, &dot_and_name, &key.to_string()].concat();
+    fn resource(&mut self, name: Name) -> Resource {
+        let module = self.module(name.module_address());
+        self.scratch.clear();
+        self.scratch.extend([&self.module_blocks[module.0], name.block_in_module()]);
+        let block = self.blocks.resources.get(&self.scratch).cloned();
         let undecided = || self.undecided.clone();
-        Some(Resource {
-            address: address.into(),
+        Resource {
+            address: name.address,
             module,
-            mode,
-            type_name: type_name.into(),
-            name: name.into(),
-            key,
+            mode: name.mode,
+            type_name: name.type_name,
+            name: name.name,
+            key: name.key,
             action: Action::Other,
             is_imported: false,
             is_deposed: false,
@@ -194,19 +173,7 @@ impl Builder<'_> {
             arguments: block.map_or_else(undecided, |block| block.arguments),
             header: None,
             plan_offset: None,
-        })
-    }
-
-    fn object(
-        &self,
-        resource: &Resource,
-        values: Option<&RawValue>,
-        unknown: Option<&RawValue>,
-        sensitive: Option<&RawValue>,
-    ) -> Value {
-        let [values, unknown] = [values, unknown].map(|part| Members::new(self.text, part));
-        let sensitive = Members::of_sensitive(self.text, sensitive);
-        Object { text: self.text.clone(), address: resource.address.clone(), values, unknown, sensitive }.into_value()
+        }
     }
 
     fn module(&mut self, address: &str) -> ModuleId {

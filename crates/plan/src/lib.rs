@@ -2,12 +2,17 @@
 //!
 //! Plans hold secrets in clear text, so no error here quotes one.
 
+mod ahead;
 mod archive;
+mod change;
 mod configuration;
 mod document;
 mod ingest;
 mod lazy;
+mod members;
+mod name;
 mod near_miss;
+mod reader;
 mod text;
 
 pub use archive::{is_plan_file, read_snapshot};

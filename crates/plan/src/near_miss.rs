@@ -12,26 +12,25 @@ pub(crate) struct NearMiss {
 
 /// None for a plan that can be read.
 pub(crate) fn in_document(document: &Document) -> Option<NearMiss> {
-    let is_plan =
-        document.planned_values.is_some() || document.resource_changes.is_some() || document.errored.is_some();
+    let is_plan = ["planned_values", "resource_changes", "errored"].iter().any(|key| document.has(key));
     let major = document.format_version.as_deref().map(|version| version.split('.').next()?.parse::<u32>().ok());
     let instead = |what: &str| format!("{what}; {COMMAND}");
     let (message, may_be_a_log_line) = match major {
         Some(Some(0 | 1)) if is_plan => return None,
         Some(Some(major @ 2..)) => (too_new(major), false),
-        Some(Some(_)) if document.values.is_some() => {
+        Some(Some(_)) if document.has("values") => {
             (instead("is a state from `terraform show -json` with no plan file named, not a plan"), false)
         }
         Some(Some(_)) => (instead("is an empty state or another of Terraform's JSON outputs, not a plan"), false),
         _ if is_plan => (instead("has no valid `format_version`"), false),
-        _ if document.encryption_version.is_some() => {
+        _ if document.has("encryption_version") => {
             ("is an encrypted OpenTofu plan; decrypt it with `tofu show -json FILE`".into(), false)
         }
-        _ if document.remote_plan_format.is_some() => {
+        _ if document.has("remote_plan_format") => {
             ("is a bookmark for a plan in HCP Terraform; fetch that with `terraform show -json FILE`".into(), false)
         }
-        _ if document.lineage.is_some() => (instead("is a state file, not a plan"), false),
-        _ if document.event_level.is_some() => (instead("is the event stream of `terraform plan -json`"), true),
+        _ if document.has("lineage") => (instead("is a state file, not a plan"), false),
+        _ if document.has("@level") => (instead("is the event stream of `terraform plan -json`"), true),
         _ => (instead("is JSON, but not a plan"), true),
     };
     Some(NearMiss { message, may_be_a_log_line })

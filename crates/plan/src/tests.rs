@@ -55,5 +55,52 @@ fn documents_may_follow_each_other_and_log_lines() {
 #[test]
 fn a_damaged_plan_is_not_quoted() {
     let message = read(r#"{"format_version":"1.2","resource_changes":"hunter2"}"#).err().unwrap();
-    assert!(message.starts_with("plan.json:1:52: this is not what a plan holds") && !message.contains("hunter2"));
+    assert!(message.starts_with("plan.json:1:44: this is not what a plan holds") && !message.contains("hunter2"));
+}
+
+/// Large enough to be read on two threads. `padding` moves the second one's start through the entries.
+fn large_plan(padding: usize) -> serde_json::Value {
+    let entry = |number: usize, after| {
+        json!({"address": "", "mode": "managed", "type": if number.is_multiple_of(3) { "a" } else { "b" }, "name": "n",
+               "index": number, "change": {"actions": ["create"], "after": after}})
+    };
+    // Each entry holds a value that looks like an entry.
+    let changes =
+        (0..3_000).map(|number| entry(number, json!({"decoy": [entry(9_999, json!({}))], "text": "é".repeat(250)})));
+    json!({"format_version": "1.2", "planned_values": "x".repeat(padding), "resource_changes": changes.collect::<Vec<_>>()})
+}
+
+#[test]
+fn a_second_thread_reads_each_change_once_and_in_order() {
+    let expected: Vec<String> = (0..3_000).step_by(3).map(|number| format!("a.n[{number}]")).collect();
+    for padding in [0, 700, 1_400] {
+        let plan = large_plan(padding);
+        for text in [format!("{plan}"), format!("log\n{plan:#}\nlog")] {
+            let plan = read(&text).unwrap().remove(0);
+            assert_eq!(plan.all().len(), 3_000);
+            assert_eq!(plan.changes("a").map(|resource| resource.address.to_string()).collect::<Vec<_>>(), expected);
+        }
+    }
+}
+
+#[test]
+fn damage_in_the_second_threads_part_is_reported() {
+    let text = large_plan(0).to_string();
+    let damaged = text.replace(r#""index":2900"#, r#""index":?900"#);
+    let column = damaged.split('?').next().unwrap().chars().count() + 1;
+    assert!(read(&damaged).err().unwrap().starts_with(&format!("plan.json:1:{column}: the plan is cut short or")));
+    assert!(read(&text[..text.len() - 2]).err().unwrap().contains("the plan is cut short;"));
+}
+
+#[test]
+fn a_change_that_is_not_understood_is_refused() {
+    let entry =
+        r#"{"address":"a.b","mode":"managed","type":"a","name":"b","change":{"actions":["create"],"after":{}}}"#;
+    let plan = |entry: &str| read(&format!(r#"{{"format_version":"1.2","resource_changes":[{entry}]}}"#));
+    assert!(plan(entry).is_ok() && plan(&entry.replace("type", r"\u0074ype")).is_ok());
+    for (old, new) in [("actions", "verbs"), ("type", "kind"), ("{}", "[]"), (r#"["create"]"#, "1")] {
+        assert!(plan(&entry.replace(old, new)).err().unwrap().contains("not what a plan holds"), "{new}");
+    }
+    let deep = format!(r#"{{"a":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+    assert!(plan(&entry.replace("{}", &deep)).err().unwrap().contains("200 deep, which is ekslint's limit"));
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ekslint_config::LoadError;
-use serde_json::error::Category;
 
+use crate::ahead::Ahead;
 use crate::document::Document;
+use crate::reader::{Damage, Reader};
 use crate::{Plan, ingest, near_miss};
 
 /// The largest plan that is read.
@@ -35,23 +36,30 @@ impl PlanText {
 
     /// Every plan in the text; at least one.
     pub fn plans(&self) -> Result<Vec<Plan>, LoadError> {
+        std::thread::scope(|scope| self.read_plans(&mut Ahead::start(&self.text, scope)))
+    }
+
+    fn read_plans(&self, ahead: &mut Ahead) -> Result<Vec<Plan>, LoadError> {
         let (mut plans, mut mistake, mut position) = (Vec::new(), None, 0);
         while let Some(start) = next_document(&self.text, position) {
-            let mut documents = serde_json::Deserializer::from_str(&self.text[start..]).into_iter::<Document>();
+            let mut reader = Reader::new(&self.text, start);
             position = start + 1;
-            match documents.next() {
-                Some(Ok(document)) => {
-                    position = start + documents.byte_offset();
+            match Document::read(&mut reader, ahead) {
+                Ok(document) => {
+                    position = reader.offset();
                     match near_miss::in_document(&document) {
                         None => plans.push(ingest::plan(document, &self.text)),
                         Some(miss) if miss.may_be_a_log_line => mistake = mistake.or(Some(miss.message)),
                         Some(miss) => return Err(LoadError::new(&self.path, miss.message)),
                     }
                 }
-                Some(Err(_)) if let Some(miss) = near_miss::in_future_format(&self.text[start..]) => {
+                Err(_) if let Some(miss) = near_miss::in_future_format(&self.text[start..]) => {
                     return Err(LoadError::new(&self.path, miss));
                 }
-                Some(Err(error)) if is_meant_as_plan(&self.text[start..]) => return Err(self.damaged(start, &error)),
+                Err(Damage { offset, problem }) if is_meant_as_plan(&self.text[start..]) => {
+                    let message = format!("{problem}; {}", near_miss::COMMAND);
+                    return Err(LoadError::in_text(&self.path, &self.text, offset, message));
+                }
                 _ => {}
             }
         }
@@ -59,18 +67,6 @@ impl PlanText {
             return Err(LoadError::new(&self.path, mistake.unwrap_or_else(|| near_miss::in_text(&self.text))));
         }
         Ok(plans)
-    }
-
-    /// The parser's own message may quote the text, so only its position is used.
-    fn damaged(&self, start: usize, error: &serde_json::Error) -> LoadError {
-        let lines_before = self.text[start..].split_inclusive('\n').take(error.line().saturating_sub(1));
-        let offset = start + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-        let problem = match error.classify() {
-            Category::Eof => "the plan is cut short",
-            Category::Data => "this is not what a plan holds here",
-            Category::Syntax | Category::Io => "the plan is cut short or is not valid JSON",
-        };
-        LoadError::in_text(&self.path, &self.text, offset, format!("{problem}; {}", near_miss::COMMAND))
     }
 }
 

@@ -17,7 +17,7 @@ fn findings(deployment: &Deployment, group: &Resource) -> Vec<Finding> {
         }
     };
     let own = |path| group.configured(path);
-    let access = own("remote_access");
+    let (access, disk_size) = (own("remote_access"), own("disk_size"));
     refuse(
         access.item(0).unwrap_or(access),
         true,
@@ -25,8 +25,8 @@ fn findings(deployment: &Deployment, group: &Resource) -> Vec<Finding> {
         "set key_name and the security groups in the launch template instead",
     );
     refuse(
-        own("disk_size"),
-        own("disk_size").as_i64().is_some_and(|size| size > 0),
+        disk_size.clone(),
+        disk_size.as_i64().is_some_and(|size| size > 0),
         "`disk_size` beside a launch template",
         "size the volume in the launch template's block_device_mappings instead",
     );

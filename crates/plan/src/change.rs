@@ -1,0 +1,150 @@
+//! The entries of `resource_changes`.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, LinkedList};
+
+use ekslint_model::{Action, InstanceKey, SmolStr};
+use jiter::Peek;
+use serde_json::Value as Json;
+
+use crate::members::{Mask, Members};
+use crate::name::{Name, read_key};
+use crate::reader::{Read, Reader};
+
+/// A resource's attributes before or after the apply.
+#[derive(Default)]
+pub(crate) struct Side {
+    /// None where the resource does not exist.
+    pub values: Option<Members>,
+    pub unknown: Mask,
+    pub sensitive: Mask,
+}
+
+/// What only a resource that exists already can have.
+#[derive(Default)]
+pub(crate) struct Past {
+    pub before: Side,
+    pub previous_address: Option<SmolStr>,
+    pub action_reason: Option<SmolStr>,
+    pub replace_paths: Vec<SmolStr>,
+}
+
+#[derive(Default)]
+pub(crate) struct Change {
+    /// See [`Name::new`].
+    pub name: Option<Name>,
+    /// Of its address in the text.
+    pub offset: Option<u32>,
+    pub is_from_opentofu: bool,
+    pub is_deposed: bool,
+    pub is_imported: bool,
+    pub action: Option<Action>,
+    pub past: Option<Box<Past>>,
+    pub after: Side,
+}
+
+/// By type, and then in the plan's order. Lints go through one type at a time, which is quicker where its resources lie
+/// together in memory. A linked list needs no room to grow, and gives each entry's memory back as it is taken.
+#[derive(Default)]
+pub(crate) struct Changes(BTreeMap<SmolStr, LinkedList<Change>>);
+
+impl Changes {
+    pub fn add(&mut self, mut change: Change) {
+        let Some(name) = &mut change.name else { return };
+        let entry = self.0.entry(name.type_name.clone());
+        // They can share one copy.
+        name.type_name = entry.key().clone();
+        entry.or_default().push_back(change);
+    }
+
+    pub fn append(&mut self, later: Changes) {
+        later.0.into_iter().for_each(|(type_name, mut list)| self.0.entry(type_name).or_default().append(&mut list));
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.values().map(LinkedList::len).sum()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Change> {
+        self.0.values().flatten()
+    }
+
+    pub fn take_all(self) -> impl Iterator<Item = Change> {
+        self.0.into_values().flatten()
+    }
+}
+
+pub(crate) const OPENTOFU_REGISTRY: &str = "registry.opentofu.org/";
+
+impl Change {
+    pub fn read(reader: &mut Reader) -> Read<Change> {
+        let (mut change, mut key) = (Change::default(), InstanceKey::None);
+        let [mut module, mut mode, mut type_name, mut name] = [const { Cow::Borrowed("") }; 4];
+        reader.fields(|reader, field| {
+            match field {
+                "address" => change.offset = Some(reader.skip()?.start),
+                "module_address" => module = reader.string()?,
+                "mode" => mode = reader.string()?,
+                "type" => type_name = reader.string()?,
+                "name" => name = reader.string()?,
+                "index" => key = read_key(reader)?,
+                "previous_address" => {
+                    change.past.get_or_insert_default().previous_address = Some(reader.string()?.into())
+                }
+                "provider_name" => change.is_from_opentofu = reader.string()?.starts_with(OPENTOFU_REGISTRY),
+                "deposed" => change.is_deposed = reader.skip().map(|_| true)?,
+                "action_reason" => change.past.get_or_insert_default().action_reason = Some(reader.string()?.into()),
+                "change" => change.read_details(reader)?,
+                _ => _ = reader.skip()?,
+            }
+            Ok(())
+        })?;
+        change.name = Name::new(&module, &mode, &type_name, &name, key);
+        let is_named = change.offset.is_some() && [mode, type_name, name].iter().all(|part| !part.is_empty());
+        if is_named && change.action.is_some() { Ok(change) } else { Err(reader.misplaced()) }
+    }
+
+    fn read_details(&mut self, reader: &mut Reader) -> Read<()> {
+        reader.fields(|reader, field| {
+            match field {
+                "actions" => self.action = Some(read_action(reader)?),
+                "before" => self.past.get_or_insert_default().before.values = Some(Members::read(reader)?),
+                "after" => self.after.values = Some(Members::read(reader)?),
+                "after_unknown" => self.after.unknown = Mask::read(reader)?,
+                "before_sensitive" if reader.peek()? != Peek::False => {
+                    self.past.get_or_insert_default().before.sensitive = Mask::read(reader)?
+                }
+                "after_sensitive" => self.after.sensitive = Mask::read(reader)?,
+                "replace_paths" => {
+                    self.past.get_or_insert_default().replace_paths =
+                        reader.deserialize::<Vec<_>>()?.into_iter().map(dotted).collect()
+                }
+                "importing" => self.is_imported = reader.skip().map(|_| true)?,
+                _ => _ = reader.skip()?,
+            }
+            Ok(())
+        })
+    }
+}
+
+fn read_action(reader: &mut Reader) -> Read<Action> {
+    let mut verbs = Vec::new();
+    reader.array(|reader| reader.string().map(|verb| verbs.push(verb)))?;
+    let verb = |at: usize| verbs.get(at).map_or("", |verb| verb.as_ref());
+    Ok(match (verb(0), verb(1), verbs.len()) {
+        ("no-op", _, 1) => Action::NoOp,
+        ("create", _, 1) | ("forget", "create", 2) | ("create", "forget", 2) => Action::Create,
+        ("read", _, 1) => Action::Read,
+        ("update", _, 1) => Action::Update,
+        ("delete", _, 1) => Action::Delete,
+        ("forget", _, 1) => Action::Forget,
+        ("delete", "create", 2) => Action::DeleteThenCreate,
+        ("create", "delete", 2) => Action::CreateThenDelete,
+        _ => Action::Other,
+    })
+}
+
+fn dotted(path: Vec<Json>) -> SmolStr {
+    let step = |step: &Json| step.as_str().map_or_else(|| step.to_string(), str::to_owned);
+    path.iter().map(step).collect::<Vec<_>>().join(".").into()
+}
