@@ -63,6 +63,8 @@ fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 
 fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    // Room that is never filled costs nothing, whereas growing holds two copies.
+    _ = bytes.try_reserve(128 << 20);
     within_limit(stream.take(MAX_PLAN_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
 }

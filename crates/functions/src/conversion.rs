@@ -2,8 +2,9 @@
 
 use ekslint_value::{Bounds, Hidden, Type, Value};
 
-use crate::signature::Sort::{Any, AnyOrNull, Flag};
-use crate::signature::{Call, Function, Outcome, function};
+use crate::call::{Call, Outcome};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, AnyOrNull, Flag};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("tostring", &[AnyOrNull], Any, |call| to(call, Type::String)).sees_hidden(),

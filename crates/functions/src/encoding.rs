@@ -5,8 +5,9 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use ekslint_value::{Fault, Hidden, Kind, Type, Value};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::signature::Sort::{Any, AnyOrNull, Text};
-use crate::signature::{Call, Function, Outcome, function, hidden_part, invalid, string};
+use crate::call::{Call, Outcome, hidden_part, invalid, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, AnyOrNull, Text};
 
 const QUERY_ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 

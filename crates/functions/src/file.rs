@@ -5,8 +5,9 @@ use std::path::Path;
 use ekslint_value::{Form, Hidden, Reason, Type, Value};
 use globset::GlobBuilder;
 
-use crate::signature::Sort::{Flag, Set, Text};
-use crate::signature::{Call, Function, Outcome, function, invalid, string};
+use crate::call::{Call, Outcome, invalid, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Flag, Set, Text};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("file", &[Text], Text, |call| {

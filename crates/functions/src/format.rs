@@ -4,9 +4,10 @@ use bigdecimal::RoundingMode;
 use ekslint_value::{Fault, Hidden, Reason, Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::call::{Call, Outcome, afford, hidden_part, invalid};
 use crate::encoding::to_json;
-use crate::signature::Sort::{AnyOrNull, Text, Texts};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{AnyOrNull, Text, Texts};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("format", &[Text], Text, format).then(AnyOrNull).sees_hidden(),

@@ -7,9 +7,10 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 use uuid::Uuid;
 
+use crate::call::{Call, Outcome, invalid, string};
 use crate::file::with_bytes;
-use crate::signature::Sort::{Numeric, Text};
-use crate::signature::{Call, Function, Outcome, function, invalid, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Numeric, Text};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("md5", &[Text], Text, |call| hex::<Md5>(call.text(0).as_bytes())),

@@ -2,6 +2,7 @@
 //!
 //! `try`, `can`, `templatefile` and `templatestring` evaluate expressions, so they belong to the evaluator.
 
+mod call;
 mod conversion;
 mod encoding;
 mod file;
@@ -14,6 +15,7 @@ mod number;
 mod pattern;
 mod set;
 mod signature;
+mod sort;
 mod text;
 mod time;
 mod yaml;

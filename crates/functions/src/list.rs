@@ -4,8 +4,9 @@ use ekslint_value::{Fault, Form, Hidden, Kind, Type, Value, unify};
 use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::signature::Sort::{Any, AnyOrNull, Flag, Flags, List, Numeric, Ordered, Sequence, Texts};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
+use crate::call::{Call, Outcome, afford, hidden_part, invalid, outermost_hidden};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, AnyOrNull, Flag, Flags, List, Numeric, Ordered, Sequence, Texts};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("length", &[Any], Numeric, length).sees_hidden(),

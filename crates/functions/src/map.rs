@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use ekslint_value::{Fault, Hidden, Kind, Mapping, SmolStr, Type, Value};
 
-use crate::signature::Sort::{self, Any, AnyOrNull, Ordered, Text, Texts, TextsByKey};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden, strings};
+use crate::call::{Call, Outcome, afford, hidden_part, invalid, outermost_hidden, strings};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{self, Any, AnyOrNull, Ordered, Text, Texts, TextsByKey};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("keys", &[Sort::Mapping], Any, keys).sees_hidden(),

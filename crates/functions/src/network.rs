@@ -5,8 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use ekslint_value::{Fault, Value};
 use ipnet::IpNet;
 
-use crate::signature::Sort::{Flag, Numeric, Text, Texts};
-use crate::signature::{Call, Function, Outcome, function, invalid, string, strings};
+use crate::call::{Call, Outcome, invalid, string, strings};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Flag, Numeric, Text, Texts};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("cidrhost", &[Text, Numeric], Text, host),

@@ -4,8 +4,9 @@ use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 use ekslint_value::{Number, Type, Value};
 
-use crate::signature::Sort::{Any, List, Numeric, OnlyText};
-use crate::signature::{Call, Function, Outcome, function, invalid};
+use crate::call::{Call, Outcome, invalid};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, List, Numeric, OnlyText};
 
 /// Terraform's own limit.
 const MAX_RANGE: usize = 1024;

@@ -6,8 +6,9 @@ use ekslint_value::{Field, Kind, Type, Value};
 use regex::{Captures, Regex, RegexBuilder};
 use rustc_hash::FxHashMap;
 
-use crate::signature::Sort::{Any, List, Text};
-use crate::signature::{Call, Function, Outcome, afford, function, invalid, string};
+use crate::call::{Call, Outcome, afford, invalid, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, List, Text};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("regex", &[Text, Text], Any, first_match).typed(|arguments| Ok(match_type(&arguments[0]))),

@@ -3,8 +3,9 @@
 use ekslint_value::{Fault, Form, Hidden, Identity, Type, Value, unify};
 use rustc_hash::FxHashSet;
 
-use crate::signature::Sort::{List, Sequence, Set};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, outermost_hidden};
+use crate::call::{Call, Outcome, afford, hidden_part, invalid, outermost_hidden};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{List, Sequence, Set};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("setunion", &[Set], Set, union).then(Set).shallow().typed(common_type).keeps_members(),

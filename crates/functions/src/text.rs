@@ -3,8 +3,9 @@
 use ekslint_value::{Hidden, Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::signature::Sort::{Flag, Numeric, Text, Texts};
-use crate::signature::{Call, Function, Outcome, afford, function, hidden_part, invalid, string, strings};
+use crate::call::{Call, Outcome, afford, hidden_part, invalid, string, strings};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Flag, Numeric, Text, Texts};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("lower", &[Text], Text, |call| change_case(call, char::to_lowercase)),

@@ -4,8 +4,9 @@ use ekslint_value::{Fault, Value};
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
-use crate::signature::Sort::{Numeric, Text};
-use crate::signature::{Call, Function, Outcome, function, invalid, string};
+use crate::call::{Call, Outcome, invalid, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Numeric, Text};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     function("timestamp", &[], Text, |call| call.unknown_until_apply()).sees_hidden(),

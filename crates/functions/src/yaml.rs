@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use crate::signature::Sort::{Any, AnyOrNull, Text};
-use crate::signature::{Call, Function, Outcome, function, string};
+use crate::call::{Call, Outcome, string};
+use crate::signature::{Function, function};
+use crate::sort::Sort::{Any, AnyOrNull, Text};
 
 const MAX_NESTING: usize = 200;
 /// Terraform folds a longer line, in a way that is not modelled.

@@ -97,7 +97,7 @@ impl Scope<'_> {
 const MISMATCH: &str = "the results of a conditional have different types";
 
 /// A result of unknown type leaves the other as it is.
-fn common_type(a: &Value, b: &Value) -> Option<Type> {
+pub(super) fn common_type(a: &Value, b: &Value) -> Option<Type> {
     let types = [a.ty(), b.ty()];
     let is_untyped = |(value, ty): (&Value, &Type)| *ty == Type::Dynamic && !value.is_null();
     if [a, b].into_iter().zip(&types).any(is_untyped) { Some(Type::Dynamic) } else { unify(&types) }

@@ -3,8 +3,9 @@
 
 use ekslint_syntax::BinaryOp::{Add, Divide, Multiply, Remainder, Subtract};
 use ekslint_syntax::{Expr, ExprKind, StepKind, UnaryOp};
-use ekslint_value::{Cause, Hidden, Type, Value, unify};
+use ekslint_value::{Cause, Hidden, Type, Value};
 
+use super::conditional::common_type;
 use super::{Scope, tentatively};
 use crate::evaluator::Evaluated;
 
@@ -12,8 +13,8 @@ impl Scope<'_> {
     pub(super) fn type_of_failed(&self, expr: &Expr) -> Evaluated<Type> {
         let risks = self.evaluator.risks.get();
         let ty = match &expr.kind {
-            // By far the commonest cases, and they have no type.
-            ExprKind::Call(_) => Type::Dynamic,
+            // By far the commonest cases, and their parts have no say.
+            ExprKind::Call(_) | ExprKind::Template(_) | ExprKind::Binary(..) => self.stand_in(expr)?.ty(),
             ExprKind::Traversal(base, _) if matches!(base.kind, ExprKind::Name(_)) => Type::Dynamic,
             _ => self.evaluate_past_errors(expr)?.ty(),
         };
@@ -38,11 +39,7 @@ impl Scope<'_> {
             ExprKind::Unary(..) | ExprKind::Binary(Add | Subtract | Multiply | Divide | Remainder, _) => Type::Number,
             ExprKind::Binary(..) => Type::Bool,
             ExprKind::Conditional(parts) => {
-                let results = [self.evaluate(&parts[1])?, self.evaluate(&parts[2])?];
-                let is_untyped = |result: &Value| !result.is_null() && result.ty() == Type::Dynamic;
-                unify(&results.each_ref().map(Value::ty))
-                    .filter(|_| !results.iter().any(is_untyped))
-                    .unwrap_or_default()
+                common_type(&self.evaluate(&parts[1])?, &self.evaluate(&parts[2])?).unwrap_or_default()
             }
             _ => Type::Dynamic,
         };
