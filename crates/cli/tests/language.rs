@@ -75,7 +75,14 @@ fn undecided_wins_wherever_it_could_change_the_outcome() {
         ("can(true ? [1] : [{}][*].a)", "undecided"),
         ("tomap({ a = toset([\"a\", local.string]), b = range(3) })", "undecided"),
         ("formatlist(\"%s%s\", [local.string, \"a\"], [1, 2])", "[unknown,undecided]"),
+        ("can(true ? [{ a = 1 }, null] : [])", "undecided"),
+        ("can(local.bool ? [local.any, [1]] : [])", "undecided"),
+        ("can(contains(1, var.undecided))", "undecided"),
+        ("tomap({ a = tolist([]), b = [[1]] })", "undecided"),
+        ("toset([[toset([])], setproduct(local.list, [1])])", "undecided"),
         ("0 * -1", "undecided"),
+        ("can((local.bool ? [] : [])[var.undecided])", "undecided"),
+        ("can(true ? { a = 1 } : tomap({ a = range(1), b = toset([local.string]) }))", "undecided"),
         ("can(false && (null ? [] : []))", "undecided"),
         ("toset([]) == toset(local.list) ? true : true", "undecided"),
         ("provider::aws::arn_parse(\"a\")", "undecided"),
@@ -99,6 +106,17 @@ fn old_releases_check_less_of_an_unknown_value() {
     for (version, value) in [("1.9.8", "unknown"), ("1.15.5", "false")] {
         assert_values(&expressions.map(|expression| (expression, value)), &format!("--terraform-version {version}"));
     }
+}
+
+#[test]
+fn terraform_1_9_formats_no_untyped_value_and_refuses_a_negative_index() {
+    let cases = [
+        ("format(\"%v\", local.any) != null", "unknown"),
+        ("formatlist(\"%v%v\", [\"a\"], null)", "undecided"),
+        ("true || format(\"%v\", null) == \"\"", "undecided"),
+        ("can(element(local.list, -0.5))", "false"),
+    ];
+    assert_values(&cases, "--terraform-version 1.9.8");
 }
 
 fn input(files: &[(&str, &str)]) -> Json {

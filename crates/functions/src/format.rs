@@ -14,10 +14,27 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("formatlist", &[Text], Texts, format_list).then(AnyOrNull).sees_hidden(),
 ];
 
+fn is_untyped_null(argument: &Value) -> bool {
+    argument.is_null() && argument.ty() == Type::Dynamic
+}
+
+/// Terraform 1.9 gives up on the result and on its type if an argument has none. 1.5, 1.15 and OpenTofu 1.11 do not.
+fn given_up(call: &Call) -> Option<Value> {
+    let release = call.host.release();
+    if !release.refines_unknowns() || release.is_at_least((1, 10), (0, 0)) {
+        return None;
+    }
+    let untyped = call.iter().find(|argument| argument.is_untyped_unknown() || is_untyped_null(argument))?;
+    Some(call.hidden_as(untyped, Hidden::default()))
+}
+
 fn format(call: &Call) -> Outcome {
-    // Some releases leave the result unknown for a null of no type.
-    let has_untyped_null = call.iter().any(|argument| argument.is_null() && argument.ty() == Type::Dynamic);
-    if has_untyped_null && hidden_part(call).is_none() { call.unpredictable() } else { format_row(call, call) }
+    match given_up(call) {
+        Some(result) => Ok(result),
+        // Releases after 1.9 may give up on it too.
+        None if call.iter().any(is_untyped_null) && hidden_part(call).is_none() => call.unpredictable(),
+        None => format_row(call, call),
+    }
 }
 
 fn format_row(call: &Call, arguments: &[Value]) -> Outcome {
@@ -33,6 +50,9 @@ fn format_row(call: &Call, arguments: &[Value]) -> Outcome {
 }
 
 fn format_list(call: &Call) -> Outcome {
+    if let Some(result) = given_up(call) {
+        return Ok(result);
+    }
     let mut lengths = call.iter().filter_map(|argument| match argument.hidden().map(|hidden| &hidden.ty) {
         Some(Type::Tuple(types)) => Some(types.len()),
         _ => argument.as_sequence().filter(|_| argument.unsettled_member().is_none()).map(|list| list.items.len()),

@@ -1,6 +1,6 @@
 //! Functions of lists and tuples.
 
-use ekslint_value::{Fault, Form, Hidden, Kind, Type, Value, unify};
+use ekslint_value::{Fault, Form, Hidden, Kind, Number, Reason, Type, Value, unify};
 use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -102,7 +102,14 @@ fn coalesce(call: &Call) -> Outcome {
     };
     // An argument of no type keeps collections from being converted.
     let is_untyped = !ty.is_primitive() && call.iter().any(|argument| argument.ty() == Type::Dynamic);
-    let ty = if is_untyped { Type::Dynamic } else { ty };
+    // An unknown collection whose elements have no type does the same for nested ones.
+    let is_nested = ty.element().is_some_and(|element| !element.is_primitive());
+    let is_open = |argument: &&Value| argument.is_unknown() && argument.ty().element() == Some(&Type::Dynamic);
+    let ty = match call.iter().find(is_open) {
+        _ if is_untyped => Type::Dynamic,
+        Some(open) if is_nested => open.ty(),
+        _ => ty,
+    };
     for (position, argument) in call.iter().enumerate() {
         let argument = argument.convert(&ty)?;
         if let Some(hidden) = argument.hidden() {
@@ -188,7 +195,8 @@ fn contains(call: &Call) -> Outcome {
     if !call[0].is_known() {
         return Ok(call.hidden(&call[0], Type::Bool));
     }
-    if call[1].is_unknown() {
+    // Terraform does not look at the list if the value is unknown, as an undecided one may be.
+    if call[1].is_unknown() || (call[1].is_undecided() && call[0].as_sequence().is_none()) {
         return Ok(call.hidden(&call[1], Type::Bool));
     }
     form(&call[0])?;
@@ -216,7 +224,7 @@ fn distinct(call: &Call) -> Outcome {
 }
 
 fn check_index(call: &Call) -> Result<(), Fault> {
-    let is_negative = call[1].as_i64().is_some_and(|position| position < 0) && call[0].ty() != Type::Dynamic;
+    let is_negative = call.number(1) < Number::Small(0) && call[0].ty() != Type::Dynamic;
     if is_negative && !call.host.release().is_at_least((1, 10), (1, 10)) {
         invalid("element needs a positive index")
     } else {
@@ -368,7 +376,7 @@ fn match_keys(call: &Call) -> Outcome {
         return Ok(call.hidden(&culprit, call[0].ty()));
     }
     if hidden_part(call).is_some() {
-        return call.unpredictable();
+        return Ok(call.hidden(&Value::anything(Reason::Function("matchkeys".into())), call[0].ty()));
     }
     let wanted: FxHashSet<_> = call[2].convert(&ty)?.items().map(|key| key.identity()).collect();
     let keys = call[1].convert(&ty)?;

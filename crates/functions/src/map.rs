@@ -99,6 +99,12 @@ fn merge(call: &Call) -> Outcome {
         let is_one_type = call.iter().all(|argument| argument.ty() == ty) && matches!(ty, Type::Map(_));
         return Ok(call.hidden(&culprit, if is_one_type { ty } else { Type::Dynamic }));
     }
+    if let Some(Kind::Null(ty @ Type::Object(fields))) = call.first().map(|first| &first.kind)
+        && !fields.is_empty()
+        && call.iter().all(|argument| argument.is_null() && argument.ty() == *ty)
+    {
+        return invalid("Terraform's merge breaks down on null objects that all have one type");
+    }
     let given = call.iter().filter(|argument| !argument.is_null());
     let mappings = given.clone().map(mapping).collect::<Result<Vec<_>, _>>()?;
     if let Some(open) = given.clone().find(|argument| argument.rest().is_some()) {

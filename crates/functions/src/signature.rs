@@ -102,9 +102,11 @@ impl Function {
             return Err(Fault::invalid("a function has too many arguments"));
         }
         let sorts = self.parameters.iter().copied().chain(self.repeated.into_iter().cycle());
-        // Of a collection whose type Terraform does not know, it checks only that no argument before it is null.
+        // Of a collection whose type Terraform does not know, it checks only that no argument before it is null. An
+        // undecided one may be such.
         let is_untyped = |(argument, sort): (&Value, Sort)| {
-            argument.is_untyped_unknown() && sort.ty() == Type::Dynamic && sort != Sort::AnyOrNull
+            let has_no_type = argument.hidden().is_some_and(|hidden| hidden.ty == Type::Dynamic);
+            has_no_type && sort.ty() == Type::Dynamic && sort != Sort::AnyOrNull
         };
         let first_untyped = arguments.iter().zip(sorts.clone()).position(is_untyped);
         let mut is_modelled = true;

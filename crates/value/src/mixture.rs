@@ -11,9 +11,19 @@ pub(crate) fn is_unmodelled_mixture(value: &Value) -> bool {
         _ => return false,
     };
     let Some(unified) = unify(&types).filter(|unified| !unified.is_primitive()) else { return false };
-    let has_set = types.iter().any(|ty| matches!(ty, Type::Set(_)));
-    (has_set && types.iter().flat_map(parts).any(|element| Some(&element) != unified.element()))
+    mixes_collections(&types, &unified)
         || (value.as_sequence().is_some() && types.iter().any(|ty| leaves_a_collection_open(ty, &unified)))
+}
+
+/// Whether, at any depth, a set meets other types of element, or an untyped `tolist([])` meets nested collections.
+fn mixes_collections(types: &[Type], unified: &Type) -> bool {
+    let Some(element) = unified.element().filter(|_| types.iter().any(|ty| ty != unified)) else { return false };
+    let elements: Vec<Type> = types.iter().flat_map(parts).collect();
+    let has_set = types.iter().any(|ty| matches!(ty, Type::Set(_)));
+    let has_untyped = types.iter().any(|ty| ty.element() == Some(&Type::Dynamic));
+    (has_set && elements.iter().any(|ty| ty != element))
+        || (has_untyped && leaves_a_collection_open(&Type::Dynamic, element))
+        || mixes_collections(&elements, element)
 }
 
 /// Whether a type leaves open a part that the unified type makes a collection.

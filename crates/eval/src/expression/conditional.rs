@@ -32,14 +32,22 @@ impl Scope<'_> {
             return Ok(taken);
         }
         self.evaluator.spend((taken.contents().weight + other.contents().weight) as usize / 4, span)?;
+        // Terraform knows the type of a corner that is not modelled, and may refuse it.
+        self.risk_if(other.reason() == Some(Reason::NotModelled));
         let common = common_type(&taken, &other);
-        if let (Some(list @ Type::List(_)), false) = (&common, other.has_undecided()) {
-            self.risk_if(leaves_a_collection_open(&other.ty(), list));
-        }
+        self.risk_if_mixed([&taken, &other], common.as_ref());
         match common.map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) }) {
             Some(Ok(converted)) => Ok(converted),
             _ if self.may_agree(&taken, &other) => Ok(taken),
             _ => Err(Stop::Invalid(span, MISMATCH.into())),
+        }
+    }
+
+    /// Terraform mostly refuses to make a list of collections and values of no type.
+    fn risk_if_mixed(&self, results: [&Value; 2], common: Option<&Type>) {
+        if let Some(list @ Type::List(_)) = common {
+            let is_mixed = |result: &Value| !result.has_undecided() && leaves_a_collection_open(&result.ty(), list);
+            self.risk_if(results.into_iter().any(|result| !result.is_null() && is_mixed(result)));
         }
     }
 
@@ -61,6 +69,7 @@ impl Scope<'_> {
     fn either(&self, condition: &Value, results: &[Value; 2]) -> Option<Value> {
         let [a, b] = results;
         let ty = common_type(a, b).or_else(|| self.may_agree(a, b).then_some(Type::Dynamic))?;
+        self.risk_if_mixed([a, b], Some(&ty));
         let inputs = [condition.clone(), a.clone(), b.clone()];
         // A corner that is not modelled may well be unknown to Terraform.
         let is_known_to_terraform = condition.reason().is_some_and(|reason| reason != Reason::NotModelled);
@@ -109,9 +118,11 @@ fn bounds(value: &Value) -> Bounds {
         Kind::Unknown(_, hidden) | Kind::Undecided(_, hidden) => hidden.bounds.clone(),
         Kind::Null(_) => Bounds::default(),
         Kind::String(text) => Bounds { min_characters: text.chars().count(), ..exactly(None) },
-        Kind::Sequence(sequence) if value.unsettled_member().is_some() => {
-            Bounds { min: Some(1), ..exactly(Some(sequence.items.len() as i64)) }
-        }
+        Kind::Sequence(sequence) if let Some(member) = value.unsettled_member() => match member.is_unknown() {
+            // Terraform keeps nothing of such a set's length.
+            true => exactly(None),
+            false => Bounds { min: Some(1), ..exactly(Some(sequence.items.len() as i64)) },
+        },
         Kind::Sequence(sequence) => exactly(Some(sequence.items.len() as i64)),
         Kind::Mapping(mapping) => exactly(Some(mapping.entries.len() as i64)),
         // Bounds are whole numbers, so Terraform's are tighter for a fraction.

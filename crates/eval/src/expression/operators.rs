@@ -82,7 +82,9 @@ impl Scope<'_> {
         }
         let is_decided = operands.iter().any(|operand| operand.as_bool() == Some(deciding));
         let unknown = operands.iter().find(|operand| operand.is_unknown());
-        let undecided = operands.iter().find(|operand| operand.is_undecided() && !is_decided);
+        // A corner that is not modelled may well be unknown to Terraform, which then waits for it.
+        let matters = |operand: &Value| !is_decided || operand.reason() == Some(Reason::NotModelled);
+        let undecided = operands.iter().find(|operand| operand.is_undecided() && matters(operand));
         Ok(match undecided.or(unknown) {
             Some(culprit) => hidden(operator, &operands, culprit, Type::Bool),
             None => Value::bool(is_decided == deciding).computed_from(&operands),
@@ -112,7 +114,9 @@ impl Scope<'_> {
         // Terraform decides an unknown operand only where the ranges do not even touch.
         let is_decided =
             holds(lowest) == holds(highest) && (lowest == highest || !operands.iter().any(Value::is_unknown));
-        match culprit(&hidden_operands).filter(|_| !is_decided) {
+        // For `>=` and `<=` to be false it needs `==` to be false too, which it never is of two unknown values.
+        let waits_for_equality = holds(Ordering::Equal) && !holds(lowest) && operands.iter().all(Value::is_unknown);
+        match culprit(&hidden_operands).filter(|_| !is_decided || waits_for_equality) {
             None => Value::bool(holds(lowest)).computed_from(operands),
             Some(culprit) if culprit.is_unknown() && refines && operands.iter().any(is_vague) => {
                 hidden(operator, operands, &Value::anything(Reason::NotModelled), Type::Bool)

@@ -71,7 +71,7 @@ impl Scope<'_> {
 
     /// A part of a hidden value, whose type may still be known.
     fn hidden_part(&self, whole: &Value, key: &Value, span: Span) -> Evaluated {
-        self.risk_if(whole.is_undecided());
+        self.risk_if(whole.is_undecided() || key.is_undecided());
         let position = key.convert(&Type::Number).ok().and_then(|key| usize::try_from(key.as_i64()?).ok());
         let ty = match &whole.ty() {
             Type::Dynamic => Some(Type::Dynamic),
@@ -135,7 +135,7 @@ impl Scope<'_> {
             (hidden.bounds.min, hidden.bounds.max, hidden.bounds.is_vague) =
                 (own.bounds.min, own.bounds.max, own.bounds.is_vague);
         }
-        Ok(source.hide_as(hidden))
+        Ok(source.hide_as(hidden).with_known_length())
     }
 
     /// The type that the steps lead to from an element of this type.
