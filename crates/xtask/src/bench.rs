@@ -18,6 +18,9 @@ pub struct Args {
     binary: PathBuf,
 }
 
+/// On a shared machine, the median of only a few runs can be out by half.
+const ROUNDS: usize = 21;
+
 /// A command line, the folder to run it in, and its number of threads; 0 is one for each core.
 type Work<'a> = (Vec<&'a str>, &'a Path, usize);
 
@@ -27,27 +30,27 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let (binary, root, plan, small_plan, scratch) = (binary?, root?, plan?, small_plan?, tempfile::tempdir()?);
     let [ekslint, plan, small_plan] = [&binary, &plan, &small_plan].map(|path| path.to_str().unwrap_or_default());
     let here = scratch.path();
-    compare("tflint, ekslint", 20, [(vec!["tflint", "--call-module-type=all"], &root, 0), (vec![ekslint], &root, 0)])?;
-    compare("jq, ekslint", 5, [(vec!["jq", "empty", plan], here, 0), (vec![ekslint, plan], here, 0)])?;
-    compare("plan, a tenth of it", 5, [(vec![ekslint, plan], here, 0), (vec![ekslint, small_plan], here, 0)])?;
+    compare("tflint, ekslint", [(vec!["tflint", "--call-module-type=all"], &root, 0), (vec![ekslint], &root, 0)])?;
+    compare("jq, ekslint", [(vec!["jq", "empty", plan], here, 0), (vec![ekslint, plan], here, 0)])?;
+    compare("plan, a tenth of it", [(vec![ekslint, plan], here, 0), (vec![ekslint, small_plan], here, 0)])?;
 
     let [many, few] = [500, 50].map(|count| copies(&root, &here.join(count.to_string()), count));
     let (many, few) = (many?, few?);
-    compare("500 roots, 50", 3, [(vec![ekslint], &many, 0), (vec![ekslint], &few, 0)])?;
-    compare("500 roots on one thread, two", 3, [(vec![ekslint], &many, 1), (vec![ekslint], &many, 2)])?;
+    compare("500 roots, 50", [(vec![ekslint], &many, 0), (vec![ekslint], &few, 0)])?;
+    compare("500 roots on one thread, two", [(vec![ekslint], &many, 1), (vec![ekslint], &many, 2)])?;
 
     for (name, version) in [("resources", "1"), ("findings", "$Latest")] {
         let [large, small] =
             [10_000, 1_000].map(|count| node_groups(&here.join(format!("{name}-{count}")), count, version));
-        compare(&format!("10,000 {name}, 1,000"), 5, [(vec![ekslint], &large?, 0), (vec![ekslint], &small?, 0)])?;
+        compare(&format!("10,000 {name}, 1,000"), [(vec![ekslint], &large?, 0), (vec![ekslint], &small?, 0)])?;
     }
     Ok(())
 }
 
 /// Runs the two in turn, and prints their median times and their peak memory.
-fn compare(name: &str, rounds: usize, works: [Work; 2]) -> anyhow::Result<()> {
+fn compare(name: &str, works: [Work; 2]) -> anyhow::Result<()> {
     let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..rounds {
+    for _ in 0..ROUNDS {
         for (work, times) in works.iter().zip(&mut times) {
             let start = Instant::now();
             let status = command(&[], work).status().with_context(|| format!("cannot run {}", work.0[0]))?;
@@ -58,7 +61,7 @@ fn compare(name: &str, rounds: usize, works: [Work; 2]) -> anyhow::Result<()> {
     }
     let [first, second] = times.map(|mut times| {
         times.sort();
-        times[rounds / 2].as_secs_f64() * 1000.0
+        times[ROUNDS / 2].as_secs_f64() * 1000.0
     });
     let (first_memory, second_memory) = (megabytes(&works[0])?, megabytes(&works[1])?);
     println!(
