@@ -80,6 +80,8 @@ fn undecided_wins_wherever_it_could_change_the_outcome() {
         ("can(contains(1, var.undecided))", "undecided"),
         ("tomap({ a = tolist([]), b = [[1]] })", "undecided"),
         ("toset([[toset([])], setproduct(local.list, [1])])", "undecided"),
+        ("can(transpose({ a = toset([2, local.number]) }))", "undecided"),
+        ("local.bool ? ({}.a ? toset([1]) : toset([2])) : toset([3])", "undecided"),
         ("0 * -1", "undecided"),
         ("can((local.bool ? [] : [])[var.undecided])", "undecided"),
         ("can(true ? { a = 1 } : tomap({ a = range(1), b = toset([local.string]) }))", "undecided"),

@@ -122,11 +122,15 @@ impl Function {
                 continue;
             }
             // Terraform refuses to convert the elements of a set if it does not know how many there are.
-            if matches!(sort, Sort::Texts | Sort::Flags)
-                && argument.unsettled_member().is_some_and(|member| member.is_unknown())
-            {
-                is_modelled &= argument.ty().element() == wanted.element();
-            }
+            let is_refused = |set: &Value, wanted: &Type| {
+                set.unsettled_member().is_some_and(|member| member.is_unknown())
+                    && set.ty().element() != wanted.element()
+            };
+            is_modelled &= match sort {
+                Sort::Texts | Sort::Flags => !is_refused(argument, &wanted),
+                Sort::TextsByKey => !argument.entries().any(|(_, list)| is_refused(&list, &Sort::Texts.ty())),
+                _ => true,
+            };
             let converted = argument.convert(&wanted)?;
             is_modelled &= argument.has_undecided() || !converted.is_undecided();
             *argument = converted;

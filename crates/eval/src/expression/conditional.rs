@@ -1,6 +1,6 @@
 //! `condition ? a : b`. Both results are evaluated, since each one's type bears on the other.
 
-use ekslint_syntax::Expr;
+use ekslint_syntax::{Expr, ExprKind};
 use ekslint_value::{Bounds, Cause, Hidden, Kind, Reason, Type, Value, leaves_a_collection_open, unify};
 
 use super::{Scope, tentatively};
@@ -13,8 +13,11 @@ impl Scope<'_> {
         let Some(is_true) = condition.as_bool() else {
             let results = [tentatively(self.evaluate(if_true))?, tentatively(self.evaluate(if_false))?];
             self.risk_if(condition.is_undecided() && results.iter().any(Result::is_err));
-            let or_stand_in = |result: Evaluated, expr| {
-                result.or_else(|_| Ok(condition.hide_as(Hidden::of(self.type_of_failed(expr)?))))
+            let or_stand_in = |result: Evaluated, expr: &Expr| {
+                // Of a conditional that fails, Terraform keeps more than the type.
+                let is_modelled = !is_conditional(expr) || condition.is_undecided();
+                let culprit = || if is_modelled { condition.clone() } else { Value::anything(Reason::NotModelled) };
+                result.or_else(|_| Ok(culprit().hide_as(Hidden::of(self.type_of_failed(expr)?))))
             };
             let [first, second] = results;
             let results = [or_stand_in(first, if_true)?, or_stand_in(second, if_false)?];
@@ -36,6 +39,13 @@ impl Scope<'_> {
         self.risk_if(other.reason() == Some(Reason::NotModelled));
         let common = common_type(&taken, &other);
         self.risk_if_mixed([&taken, &other], common.as_ref());
+        // A tuple lends `toset([])` no type.
+        if matches!(common, Some(Type::Set(_)))
+            && taken.ty() == Type::set(Type::Dynamic)
+            && matches!(other.ty(), Type::Tuple(_))
+        {
+            return Ok(taken);
+        }
         match common.map(|ty| if ty == taken.ty() { Ok(taken.clone()) } else { taken.convert(&ty) }) {
             Some(Ok(converted)) => Ok(converted),
             _ if self.may_agree(&taken, &other) => Ok(taken),
@@ -104,6 +114,13 @@ impl Scope<'_> {
 }
 
 const MISMATCH: &str = "the results of a conditional have different types";
+
+fn is_conditional(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Parenthesized(inner) => is_conditional(inner),
+        kind => matches!(kind, ExprKind::Conditional(_)),
+    }
+}
 
 /// A result of unknown type leaves the other as it is.
 pub(super) fn common_type(a: &Value, b: &Value) -> Option<Type> {
