@@ -27,7 +27,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     function("reverse", &[Sequence], Any, reverse).shallow().typed(list_of_elements).keeps_shape(),
     function("slice", &[Ordered, Numeric, Numeric], Any, slice).sees_hidden(),
     function("chunklist", &[List, Numeric], List, chunk).shallow().typed(|arguments| Ok(Type::list(arguments[0].ty()))),
-    function("sort", &[Texts], Texts, sort).shallow(),
+    function("sort", &[Texts], Texts, sort).sees_hidden(),
     function("alltrue", &[Flags], Flag, |call| find_flag(call, false)).shallow(),
     function("anytrue", &[Flags], Flag, |call| find_flag(call, true)).shallow(),
     function("matchkeys", &[List, List, List], List, match_keys).sees_hidden(),
@@ -328,6 +328,14 @@ fn chunk(call: &Call) -> Outcome {
 }
 
 fn sort(call: &Call) -> Outcome {
+    if let Some(list) = call[0].hidden() {
+        let mut sorted = Hidden::not_null(Type::list(Type::String));
+        // What is known of the length survives.
+        if call.host.release().refines_unknowns() {
+            (sorted.bounds.min, sorted.bounds.max) = (list.bounds.min, list.bounds.max);
+        }
+        return Ok(call.hidden_as(&call[0], sorted).with_known_length());
+    }
     let mut items: Vec<Value> = call[0].items().collect();
     if let Some(culprit) = hidden_part(call) {
         // From the release with refinements, the length survives.
