@@ -63,10 +63,9 @@ fn subnet_at(network: IpNet, offset: u128, bits_left: u32) -> Result<String, Fau
 
 fn subnet(call: &Call) -> Outcome {
     let network = network(call.text(0))?;
-    let (0.., Ok(number)) = (call.whole(1)?, u128::try_from(call.whole(2)?)) else {
-        return call.unpredictable();
-    };
+    let (0.., number) = (call.whole(1)?, call.whole(2)?) else { return call.unpredictable() };
     let left = bits_left(call, network, 1)?;
+    let Ok(number) = u128::try_from(number) else { return call.unpredictable() };
     if number > highest(host_bits(network) - left) {
         return invalid("a range has no subnet of this number");
     }
