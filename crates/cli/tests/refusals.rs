@@ -45,21 +45,20 @@ fn an_error_is_reported_exactly_where_the_tool_refused() {
     let known_differences = std::fs::read_to_string(testdata(KNOWN_DIFFERENCES)).unwrap();
     let releases: BTreeSet<&String> = verdicts.iter().flat_map(|verdict| verdict.refusals.keys()).collect();
     let mut disagreements = Vec::new();
+    let mut differing = BTreeSet::new();
     for release in releases {
         let asked: Vec<&Verdict> = verdicts.iter().filter(|verdict| verdict.refusals.contains_key(release)).collect();
         let errors = errors_by_case(&asked, release);
         for Verdict { name, refusals, .. } in asked {
-            if known_differences.lines().any(|known| known == name) {
-                continue;
-            }
             match (&refusals[release], errors.get(name)) {
                 (None, Some(found)) => disagreements.push(format!("{release} plans {name}: {found:?}")),
                 (Some(refusal), None) => disagreements.push(format!("{release} refuses {name}: {refusal}")),
-                _ => {}
+                _ => continue,
             }
+            differing.insert(name.as_str());
         }
     }
-    assert!(disagreements.is_empty(), "{}", disagreements.join("\n"));
+    assert_eq!(differing, known_differences.lines().collect(), "{}", disagreements.join("\n"));
 }
 
 const READS_REGION: &str = "provider \"terraform\" {}\n\noutput \"region\" {\n  value = var.region\n}\n";
@@ -148,4 +147,41 @@ fn a_long_cycle_is_one_finding() {
     let locals: String = (0..500).map(|number| format!("  l{number} = local.l{}\n", (number + 1) % 500)).collect();
     let project = Project::with_main(&format!("locals {{\n{locals}}}\n"));
     assert_eq!(project.findings("."), ["main.tf:2 error dependency-cycle"]);
+}
+
+const REQUIRES_KUBECTL: &str =
+    "terraform {\n  required_providers {\n    kubectl = { source = \"alekc/kubectl\" }\n  }\n}\n";
+const USES_KUBECTL: &str = "resource \"kubectl_manifest\" \"a\" {}\nresource \"kubectl_manifest\" \"b\" {}\n";
+
+#[test]
+fn a_module_does_not_inherit_the_source_of_a_provider() {
+    let root = format!("{REQUIRES_KUBECTL}module \"m\" {{\n  source = \"./m\"\n}}\n");
+    let project = Project::new(&[("main.tf", &root), ("m/main.tf", USES_KUBECTL)]);
+    assert_eq!(project.findings("."), ["m/main.tf:1 warning undeclared-name"]);
+    project.run(".").assert(0, "add `kubectl = { source = \"alekc/kubectl\" }`");
+    project.write("m/versions.tf", REQUIRES_KUBECTL);
+    assert!(project.findings(".").is_empty());
+}
+
+#[test]
+fn a_provider_needs_no_source_if_it_is_locked_or_the_release_has_no_sources() {
+    let project = Project::with_main(USES_KUBECTL);
+    assert_eq!(project.findings("."), ["main.tf:1 warning undeclared-name"]);
+    assert!(project.findings("--terraform-version 0.12.31").is_empty());
+    project.write(
+        ".terraform.lock.hcl",
+        "provider \"registry.terraform.io/hashicorp/kubectl\" {\n  version = \"1.0.0\"\n}\n",
+    );
+    assert!(project.findings(".").is_empty());
+}
+
+#[test]
+fn a_slip_in_the_source_of_a_provider_is_a_warning() {
+    let requiring = |source: &str| Project::with_main(&REQUIRES_KUBECTL.replace("alekc/kubectl", source));
+    requiring("hashicrop/aws").run(".").assert(0, "did you mean \"hashicorp/aws\"?");
+    requiring("hashicorp/kubernets").run(".").assert(0, "did you mean \"hashicorp/kubernetes\"?");
+    requiring("hashicorp/kubectl").run(".").assert(0, "did you mean \"gavinbunney/kubectl\"?");
+    for source in ["HashiCorp/aws", "hashicorp/awscc", "hashicorp/tfe", "opentofu/aws", "example.com/hashicorp/aws"] {
+        assert!(requiring(source).findings(".").is_empty(), "{source}");
+    }
 }

@@ -67,6 +67,28 @@ resource "aws_vpc" "wrong" { cidr_block = "10.0.0.0" }
 }
 
 #[test]
+fn a_provider_with_no_schema_is_listed_and_passes_a_strict_run() {
+    let source = r#"terraform {
+  required_providers { acme = { source = "acme/acme" } }
+}
+resource "acme_thing" "a" {}
+resource "terraform_data" "b" {}
+"#;
+    let schema = json!({"provider_schemas": {
+        "registry.terraform.io/acme/acme": {"resource_schemas": {"acme_thing": {"block": {}}}},
+    }});
+    let project = Project::new(&[("main.tf", source), ("schema.json", &schema.to_string())]);
+    project.run("--strict").assert(0, "providers with no built-in schema: acme/acme; pass");
+    assert_eq!(project.run("--format json --provider-schema schema.json").json()["not_checked"], json!([]));
+}
+
+#[test]
+fn all_in_a_list_of_ignored_changes_is_an_error_on_any_release() {
+    let source = "resource \"aws_vpc\" \"a\" {\n  lifecycle {\n    ignore_changes = [all]\n  }\n}\n";
+    Project::with_main(source).run(LINTS).assert(1, "write ignore_changes = all");
+}
+
+#[test]
 fn a_file_that_is_no_schema_is_refused_and_not_quoted() {
     let project = Project::new(&[("main.tf", ""), ("state.json", r#"{"provider_schemas": "hunter2"}"#)]);
     let outcome = project.run("--provider-schema state.json");

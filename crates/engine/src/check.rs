@@ -135,7 +135,8 @@ fn status(context: &Context, request: &Request, report: &Report) -> Status {
         FailOn::Warning => !report.diagnostics.is_empty(),
         FailOn::Never => false,
     };
-    let is_too_incomplete = (request.strict && report.has_gaps()) || lacks_required_cluster(request, report).is_some();
+    let is_too_incomplete =
+        (request.strict && report.fails_strict_run()) || lacks_required_cluster(request, report).is_some();
     if has_findings || is_too_incomplete { Status::Findings } else { Status::Clean }
 }
 

@@ -279,9 +279,12 @@ fn variable_file_name(given: &Path, root: &Path, repository: &Path) -> String {
 
 fn coverage_of(deployment: &Deployment, from: &Provenance) -> Coverage {
     let mut gaps = deployment.gaps.clone();
-    // A plan has the values that the source leaves undecided.
+    // A plan has the values that the source leaves undecided, and the providers have checked its blocks.
     if deployment.basis == Basis::Source {
         gaps.extend(coverage::undecided_gaps(deployment));
+        if let Some(configuration) = from.configuration {
+            gaps.extend(ekslint_schema::gaps(configuration));
+        }
     }
     let unchecked = from.configuration.map(|configuration| coverage::unchecked_clusters(configuration, deployment));
     Coverage {

@@ -58,6 +58,12 @@ impl ProviderAddress {
     }
 }
 
+/// The usual source of a provider that is common beside EKS, if `address` wrongly takes it for HashiCorp's.
+pub fn published_elsewhere(address: &ProviderAddress) -> Option<&'static str> {
+    let sources = [("datadog", "datadog/datadog"), ("flux", "fluxcd/flux"), ("kubectl", "gavinbunney/kubectl")];
+    sources.into_iter().find(|(type_name, _)| address.is_hashicorp(type_name)).map(|(_, source)| source)
+}
+
 impl fmt::Display for ProviderAddress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(host) = &self.host {

@@ -42,9 +42,15 @@ pub enum GapKind {
     TargetedPlan,
     StalePlan,
     PlanFile,
+    NoProviderSchema,
 }
 
 impl GapKind {
+    /// `--strict` is older than the checks of providers' schemas, and a run that passed it must still pass.
+    pub fn fails_strict_run(self) -> bool {
+        self != GapKind::NoProviderSchema
+    }
+
     /// What its subjects have in common, as a plural.
     pub fn description(self) -> &'static str {
         match self {
@@ -68,6 +74,7 @@ impl GapKind {
             GapKind::TargetedPlan => "resources that a targeted or refresh-only plan leaves out",
             GapKind::StalePlan => "blocks in which the source and the plan differ",
             GapKind::PlanFile => "the changes and variables in plan files, of which only the source can be read",
+            GapKind::NoProviderSchema => "the arguments of providers with no built-in schema",
         }
     }
 
@@ -93,6 +100,7 @@ impl GapKind {
             GapKind::TargetedPlan => "plan without -target or -refresh-only",
             GapKind::StalePlan => "plan again from this source",
             GapKind::PlanFile => "also pass the output of `terraform show -json` with --plan",
+            GapKind::NoProviderSchema => "pass the output of `terraform providers schema -json` with --provider-schema",
         }
     }
 }

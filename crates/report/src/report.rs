@@ -131,8 +131,9 @@ impl Report {
         self.secrets = secrets;
     }
 
-    pub fn has_gaps(&self) -> bool {
-        self.has_unchecked_cluster() || self.coverage.iter().any(|root| !root.gaps.is_empty())
+    pub fn fails_strict_run(&self) -> bool {
+        let mut gaps = self.coverage.iter().flat_map(|root| &root.gaps);
+        self.has_unchecked_cluster() || gaps.any(|gap| gap.kind.fails_strict_run())
     }
 
     /// A cluster that a plan deletes counts too.

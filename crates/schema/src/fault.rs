@@ -56,6 +56,8 @@ pub enum Problem {
     MissingKeys(Vec<String>),
     /// A read takes a step that a value of this shape does not have.
     WrongStep(Shape),
+    /// `ignore_changes = [all]`, where `all` is no attribute.
+    AllInList,
     WrongType(Shape),
     /// Holds the shape that each element of a list, set or map must have.
     WrongElementType(Shape),

@@ -15,6 +15,7 @@ mod reporter;
 mod rules;
 mod structure;
 mod subject;
+mod uncovered;
 mod values;
 mod verdict;
 mod wording;
@@ -23,6 +24,7 @@ use ekslint_config::Configuration;
 use ekslint_model::{Basis, Deployment};
 
 use reporter::Reporter;
+pub use uncovered::gaps;
 
 /// What is known of the blocks and references as they are written, before [`check`] runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -85,11 +85,27 @@ impl<'a> Reader<'_, 'a> {
         let lifecycles = self.module.resources[position].block.body.blocks_of("lifecycle");
         for entry in lifecycles.filter_map(|rules| rules.body.value("ignore_changes")).flat_map(Expr::elements) {
             let Some((first, steps)) = entry.as_reference() else { continue };
+            if first == "all" && steps.is_empty() {
+                self.all_in_list(position, entry.span);
+                continue;
+            }
             let span = Span { end: steps.first().map_or(entry.span.end, |step| step.span.start), ..entry.span };
             let mut all = vec![Access { name: Some(first), is_bracketed: false, span }];
             all.extend(accesses(steps));
             self.check(position, &all, &[]);
         }
+    }
+
+    fn all_in_list(&mut self, position: usize, span: Span) {
+        let Some(subject) = &self.subjects[position] else { return };
+        let Some(selection) = self.reporter.selection(&subject.provider) else { return };
+        let faults_in = |release: ProviderSchema| {
+            if subject.schema_in(release)?.members.contains_key("all") {
+                return Some(Vec::new());
+            }
+            Some(vec![Fault::new(Problem::AllInList, "all", span)])
+        };
+        self.reporter.report(Place::Read(self.node), subject, &selection, faults_in);
     }
 
     fn check(&mut self, position: usize, accesses: &[Access], enclosing: &[&Block]) {

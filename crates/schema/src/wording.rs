@@ -119,6 +119,10 @@ impl Wording<'_> {
             Problem::TooManyBlocks(most) => unknown(format!("{subject} takes at most {}", blocks(*most, path)))
                 .help(format!("merge the `{name}` blocks, or remove some")),
             Problem::WrongStep(shape) => self.wrong_step(shape),
+            Problem::AllInList => {
+                unknown(format!("in a list, `all` names an attribute, which {subject} does not have"))
+                    .help("write ignore_changes = all, with no brackets")
+            }
             Problem::Missing { arguments, blocks } => self.missing(arguments, blocks),
             Problem::TooFewBlocks(least) => missing(format!("{subject} needs at least {}", blocks(*least, path)))
                 .help(format!("add `{name} {{ ... }}`")),

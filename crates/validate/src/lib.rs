@@ -17,6 +17,7 @@ mod grammar;
 mod graph;
 mod lifecycle;
 mod names;
+mod provider_sources;
 mod providers;
 mod refactoring;
 mod resources;
@@ -66,6 +67,7 @@ pub fn validate(configuration: &Configuration) -> Result<Faults, LoadError> {
         check.resources();
         check.calls();
         check.provider_blocks();
+        check.provider_sources();
         check.refactoring();
         graph.add_module(node, check.names(&provider_uses));
     }

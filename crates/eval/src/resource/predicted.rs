@@ -204,6 +204,9 @@ impl Predicted {
     }
 
     fn path_of(&self, name: &str) -> SmolStr {
+        if self.path.is_empty() {
+            return name.into();
+        }
         format_smolstr!("{}{name}", self.path)
     }
 }

@@ -138,7 +138,7 @@ impl Catalogue {
     }
 
     /// The providers that have built-in schemas, such as `aws`.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> + Clone {
         RELEASES.iter().map(|release| release.type_name)
     }
 
