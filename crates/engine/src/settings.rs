@@ -1,6 +1,6 @@
 //! `ekslint.toml`. Users keep this file, so a key may be added but never changed or removed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use ekslint_facts::spelling::nearest;
@@ -166,8 +166,10 @@ impl Settings {
         })?;
         let settings =
             Settings { path: disk::real_path(&path), text, excluded: glob_set(&settings.exclude), ..settings };
+        let mut seen_roots = BTreeSet::new();
         for environment in settings.environments.values() {
-            if !has_source(&settings.real_path_of(environment.root.get_ref())) {
+            let root = environment.root.get_ref();
+            if seen_roots.insert(root) && !has_source(&settings.real_path_of(root)) {
                 let message = "this root is not a folder with Terraform source";
                 return Err(LoadError::in_text(&path, &settings.text, environment.root.span().start, message));
             }

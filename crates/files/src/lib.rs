@@ -7,6 +7,7 @@
 mod cache;
 pub mod disk;
 mod error;
+mod listings;
 mod lock;
 mod names;
 mod parse_cache;

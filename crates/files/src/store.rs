@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::listings::Listings;
 use crate::{Entry, EntryKind, LoadError, ParseCache, Repository, Skip, disk, file_name, normalize, relative, walk};
 
 /// The source that a plan file holds, by each file's absolute path in the checkout that it stands in for.
@@ -31,6 +32,7 @@ pub struct Store {
     /// The files that this store and its clones have read, so that no report is written over one.
     inputs: Arc<Mutex<HashSet<PathBuf>>>,
     parse_cache: Arc<ParseCache>,
+    listings: Arc<Listings>,
 }
 
 /// Files that are on the disk and not in the module, as when Terragrunt does not copy them.
@@ -123,7 +125,9 @@ impl Store {
         let mut by_name = BTreeMap::new();
         if self.snapshot_manifest.is_none() {
             for place in self.places_of(folder).iter().filter(|place| place.exists()) {
-                by_name.extend(disk::entries(place)?.into_iter().map(|entry| (entry.name.clone(), entry)));
+                for entry in self.listings.of(place)?.iter().filter(|entry| wanted(&entry.name)) {
+                    by_name.insert(entry.name.clone(), entry.clone());
+                }
             }
         }
         if !self.omissions.is_empty() {
