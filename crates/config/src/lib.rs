@@ -1,6 +1,7 @@
 //! Loads a root module: its tree of modules, its variables' values, and the versions that it pins.
 
 mod address;
+mod block_address;
 mod calls;
 mod declarations;
 mod installed;
@@ -20,6 +21,7 @@ mod tree;
 mod variables;
 
 pub use address::{Address, credential_ranges, without_credentials};
+pub use block_address::{AddressPart, WrittenAddress, is_literal, is_static};
 pub use declarations::{Call, Output, Repetition, Resource, ResourceName, Variable};
 pub use ekslint_facts::mode::Mode;
 pub use load::{Options, UnitRoot, load, load_folder, load_with_sources};

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ekslint_config::{Call, Configuration, Module, NodeId, Repetition};
+use ekslint_config::{Call, Configuration, Module, NodeId, Repetition, is_literal};
 use ekslint_model::{SmolStr, Span};
 use ekslint_syntax::{Step, StepKind};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 
-use crate::addresses::is_literal;
 use crate::check::block_address;
 use crate::providers::ProviderUses;
 

@@ -3,7 +3,6 @@
 //! Each module is checked once, however often it is called. Its faults then become failures of the
 //! deployment, one for each cause. `docs/static-checks.md` says what is certain and what is not.
 
-mod addresses;
 mod blocks;
 mod calls;
 mod check;

@@ -1,11 +1,10 @@
 //! The arguments of a resource's `lifecycle` block.
 
-use ekslint_config::{BuiltIn, Mode, Target};
+use ekslint_config::{BuiltIn, Mode, Target, is_static};
 use ekslint_facts::since::Since;
 use ekslint_model::{Fix, Refusal, Rule};
 use ekslint_syntax::{Block, Expr, ExprKind, Surroundings};
 
-use crate::addresses::is_static;
 use crate::check::ModuleCheck;
 use crate::grammar::Takes;
 

@@ -1,10 +1,9 @@
 //! Walks every expression of a module once. It checks each reference and call, and records what waits for what.
 
-use ekslint_config::{Reference, Repetition, Target};
+use ekslint_config::{Reference, Repetition, Target, is_literal, is_static};
 use ekslint_model::{Fix, Refusal, Rule, Span};
 use ekslint_syntax::{Attribute, Block, Expr, ExprKind, Step, StepKind, Surroundings, parse_expression};
 
-use crate::addresses::{is_literal, is_static};
 use crate::check::{ModuleCheck, block_address};
 use crate::fault::Fails;
 use crate::functions::when_evaluation_fails;

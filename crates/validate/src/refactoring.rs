@@ -1,13 +1,12 @@
 //! The form of `moved`, `import` and `removed` blocks. The evaluator checks them against the instances that exist.
 
-use ekslint_config::{Name, NodeId, Target};
+use ekslint_config::{Name, NodeId, Target, WrittenAddress};
 use ekslint_facts::since::Since;
 use ekslint_model::{Refusal, Rule, Span};
 use ekslint_syntax::{Block, Expr};
 use rustc_hash::FxHashMap;
 use smol_str::ToSmolStr;
 
-use crate::addresses::Address;
 use crate::check::ModuleCheck;
 use crate::fault::Cause;
 
@@ -25,8 +24,8 @@ impl<'a> ModuleCheck<'a, '_> {
         }
     }
 
-    fn address(&mut self, written: &'a Expr) -> Option<Address<'a>> {
-        let address = Address::parse(written);
+    fn address(&mut self, written: &'a Expr) -> Option<WrittenAddress<'a>> {
+        let address = WrittenAddress::parse(written);
         if address.is_none() {
             let help = match written.as_str() {
                 Some(_) => "write the address without quotes",
@@ -37,7 +36,7 @@ impl<'a> ModuleCheck<'a, '_> {
         address
     }
 
-    fn constant_address(&mut self, written: &'a Expr) -> Option<Address<'a>> {
+    fn constant_address(&mut self, written: &'a Expr) -> Option<WrittenAddress<'a>> {
         let address = self.address(written)?;
         if !address.has_only_constant_keys() {
             self.invalid(written.span, "the keys in this address must be constants", "write each key out");

@@ -1,11 +1,10 @@
 //! The meta-arguments of resources and module calls, `dynamic` blocks and provisioners.
 
-use ekslint_config::{BuiltIn, Target};
+use ekslint_config::{BuiltIn, Target, is_static};
 use ekslint_facts::since::Since;
 use ekslint_model::{Fix, Refusal, Rule, Span};
 use ekslint_syntax::{Block, Body, Expr, ExprKind, Step, StepKind, Surroundings};
 
-use crate::addresses::is_static;
 use crate::check::ModuleCheck;
 use crate::grammar::{DYNAMIC, PROVISIONERS};
 

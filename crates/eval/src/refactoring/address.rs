@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use ekslint_config::{Mode, Module, ResourceName};
+use ekslint_config::{AddressPart, Mode, Module, Name, ResourceName, WrittenAddress};
 use ekslint_expression::Interpreter;
 use ekslint_model::{InstanceKey, SmolStr};
-use ekslint_syntax::{Expr, StepKind, parse_expression};
+use ekslint_syntax::{Expr, parse_expression};
 
 use crate::expansion::Expansion;
 use crate::scope::ModuleScope;
@@ -30,43 +30,22 @@ pub(super) struct Address {
     pub last: Segment,
 }
 
-/// A name, and the key after it.
-struct Word {
-    name: SmolStr,
-    key: InstanceKey,
-}
-
 impl Address {
-    /// None for an expression that is no address, or has a key that is not known.
+    /// None for an expression that is no address, names a data source, or has a key that is not known.
     pub fn read(interpreter: &Interpreter, written: &Expr) -> Option<Address> {
         // The JSON syntax writes an address as a string.
         if let Some(text) = written.as_str() {
             let parsed = parse_expression(text, written.span.file).ok()?;
-            return Address::of_words(words(interpreter, &parsed)?);
+            return Address::evaluate(interpreter, &WrittenAddress::parse(&parsed)?);
         }
-        Address::of_words(words(interpreter, written)?)
+        Address::evaluate(interpreter, &WrittenAddress::parse(written)?)
     }
 
-    fn of_words(words: Vec<Word>) -> Option<Address> {
-        let mut segments = Vec::new();
-        let mut rest = words.as_slice();
-        while let [keyword, call, after @ ..] = rest
-            && keyword.name == "module"
-        {
-            segments.push(Segment { block: BlockName::Call(call.name.clone()), key: call.key.clone() });
-            rest = after;
-        }
-        match rest {
-            [] => {}
-            [type_name, name] => {
-                let resource =
-                    ResourceName { mode: Mode::Managed, type_name: type_name.name.clone(), name: name.name.clone() };
-                segments.push(Segment { block: BlockName::Resource(resource), key: name.key.clone() });
-            }
-            _ => return None,
-        }
-        let last = segments.pop()?;
-        Some(Address { calls: segments, last })
+    fn evaluate(interpreter: &Interpreter, written: &WrittenAddress) -> Option<Address> {
+        let segments = written.parts.iter().map(|part| Segment::evaluate(interpreter, part));
+        let mut calls = segments.collect::<Option<Vec<_>>>()?;
+        let last = calls.pop()?;
+        Some(Address { calls, last })
     }
 
     pub fn has_key(&self) -> bool {
@@ -74,23 +53,25 @@ impl Address {
     }
 }
 
-fn words(interpreter: &Interpreter, written: &Expr) -> Option<Vec<Word>> {
-    let (first, steps) = written.as_reference()?;
-    let mut words = vec![Word { name: first.into(), key: InstanceKey::None }];
-    for step in steps {
-        match &step.kind {
-            StepKind::Attribute(name) => words.push(Word { name: name.clone(), key: InstanceKey::None }),
-            StepKind::Index(key) => {
-                let key = interpreter.evaluate(key).ok().filter(|key| !key.sensitive)?;
-                words.last_mut()?.key = match key.as_str() {
-                    Some(name) => InstanceKey::Name(name.into()),
-                    None => InstanceKey::Index(key.as_i64()?.try_into().ok()?),
-                };
-            }
-            StepKind::Splat(_) => return None,
-        }
+impl Segment {
+    fn evaluate(interpreter: &Interpreter, part: &AddressPart) -> Option<Segment> {
+        let block = match part.name {
+            Name::Call(name) => BlockName::Call(name.into()),
+            Name::Resource { mode: Mode::Managed, type_name, name } => BlockName::Resource(ResourceName {
+                mode: Mode::Managed,
+                type_name: type_name.into(),
+                name: name.into(),
+            }),
+            _ => return None,
+        };
+        let Some(written_key) = part.key else { return Some(Segment { block, key: InstanceKey::None }) };
+        let value = interpreter.evaluate(written_key).ok().filter(|value| !value.sensitive)?;
+        let key = match value.as_str() {
+            Some(name) => InstanceKey::Name(name.into()),
+            None => InstanceKey::Index(value.as_i64()?.try_into().ok()?),
+        };
+        Some(Segment { block, key })
     }
-    Some(words)
 }
 
 impl fmt::Display for Segment {

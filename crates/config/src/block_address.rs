@@ -2,23 +2,24 @@
 
 use std::fmt;
 
-use ekslint_config::{Mode, Name};
 use ekslint_syntax::{Expr, ExprKind, Step, StepKind};
 
+use crate::{Mode, Name};
+
 /// Module calls from the outermost in, and then at most one resource.
-pub(crate) struct Address<'a> {
-    pub parts: Vec<Part<'a>>,
+pub struct WrittenAddress<'a> {
+    pub parts: Vec<AddressPart<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
+pub struct AddressPart<'a> {
     pub name: Name<'a>,
     pub key: Option<&'a Expr>,
 }
 
-impl<'a> Address<'a> {
+impl<'a> WrittenAddress<'a> {
     /// None for an expression that is no address.
-    pub fn parse(written: &'a Expr) -> Option<Address<'a>> {
+    pub fn parse(written: &'a Expr) -> Option<WrittenAddress<'a>> {
         let (first, mut steps) = written.as_reference()?;
         let mut parts = Vec::new();
         let mut word = first;
@@ -30,9 +31,9 @@ impl<'a> Address<'a> {
                 "resource" => Name::Resource { mode: Mode::Managed, type_name: second, name: take_name(&mut steps)? },
                 _ => Name::Resource { mode: Mode::Managed, type_name: word, name: second },
             };
-            parts.push(Part { name, key: take_key(&mut steps) });
+            parts.push(AddressPart { name, key: take_key(&mut steps) });
             if steps.is_empty() {
-                return Some(Address { parts });
+                return Some(WrittenAddress { parts });
             }
             if word != "module" {
                 return None;
@@ -41,7 +42,7 @@ impl<'a> Address<'a> {
         }
     }
 
-    pub fn last(&self) -> Part<'a> {
+    pub fn last(&self) -> AddressPart<'a> {
         self.parts[self.parts.len() - 1]
     }
 
@@ -63,7 +64,7 @@ impl<'a> Address<'a> {
 }
 
 /// A computed key is shown as `[...]`.
-impl fmt::Display for Address<'_> {
+impl fmt::Display for WrittenAddress<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (position, part) in self.parts.iter().enumerate() {
             let separator = if position == 0 { "" } else { "." };
@@ -92,7 +93,7 @@ fn take_key<'a>(steps: &mut &'a [Step]) -> Option<&'a Expr> {
 }
 
 /// Whether Terraform can follow these steps without evaluating anything.
-pub(crate) fn is_static(steps: &[Step]) -> bool {
+pub fn is_static(steps: &[Step]) -> bool {
     steps.iter().all(|step| match &step.kind {
         StepKind::Attribute(_) => true,
         StepKind::Index(key) => is_literal(key),
@@ -100,6 +101,7 @@ pub(crate) fn is_static(steps: &[Step]) -> bool {
     })
 }
 
-pub(crate) fn is_literal(key: &Expr) -> bool {
+/// Whether the key of an index needs no evaluation.
+pub fn is_literal(key: &Expr) -> bool {
     matches!(key.kind, ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Bool(_) | ExprKind::Null)
 }
