@@ -78,23 +78,47 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// The times of one process in all rounds.
+#[derive(Default)]
+struct Times {
+    /// Straight after the other process.
+    in_turn: Vec<Duration>,
+    /// Straight after a run of its own. A virtual machine hands out memory sooner if it was in use a moment ago.
+    repeated: Vec<Duration>,
+}
+
+impl Times {
+    fn add_round(&mut self, work: &Work) -> anyhow::Result<()> {
+        let time = work.time()?;
+        self.in_turn.push(time);
+        // Beside a long run's own work, the wait for memory is too short to be worth a second run.
+        self.repeated.push(if time < Duration::from_secs(1) { work.time()? } else { time });
+        Ok(())
+    }
+}
+
 /// Runs the two in turn, and prints their median times and their peak memory.
 fn compare_in_turn(rounds: NonZeroUsize, name: &str, first: &Work, second: &Work) -> anyhow::Result<()> {
-    let mut first_times = Vec::new();
-    let mut second_times = Vec::new();
+    let mut first_times = Times::default();
+    let mut second_times = Times::default();
     for _ in 0..rounds.get() {
-        first_times.push(first.settled_time()?);
-        second_times.push(second.settled_time()?);
+        first_times.add_round(first)?;
+        second_times.add_round(second)?;
     }
-    let first_time = median_milliseconds(first_times);
-    let second_time = median_milliseconds(second_times);
     println!(
-        "{name}: {first_time:.1} ms, {second_time:.1} ms ({:.2} times); {:.0} MB, {:.0} MB",
-        first_time / second_time,
+        "{name}: {} in turn; {} repeated; {:.0} MB, {:.0} MB",
+        medians(first_times.in_turn, second_times.in_turn),
+        medians(first_times.repeated, second_times.repeated),
         first.peak_megabytes()?,
         second.peak_megabytes()?
     );
     Ok(())
+}
+
+fn medians(first: Vec<Duration>, second: Vec<Duration>) -> String {
+    let first = median_milliseconds(first);
+    let second = median_milliseconds(second);
+    format!("{first:.1} ms, {second:.1} ms ({:.2} times)", first / second)
 }
 
 fn median_milliseconds(mut times: Vec<Duration>) -> f64 {
@@ -116,13 +140,6 @@ impl Work {
     fn prepare<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.args(&self.arguments).current_dir(&self.folder).stdout(Stdio::null());
         command.env("RAYON_NUM_THREADS", self.threads.to_string()).env("CHECKPOINT_DISABLE", "1")
-    }
-
-    /// A virtual machine is slow to hand out memory that another process has just freed. That would count against
-    /// whichever program runs next, so a short run is repeated, and the second time is taken.
-    fn settled_time(&self) -> anyhow::Result<Duration> {
-        let first = self.time()?;
-        if first < Duration::from_secs(1) { self.time() } else { Ok(first) }
     }
 
     fn time(&self) -> anyhow::Result<Duration> {
