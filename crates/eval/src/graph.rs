@@ -28,13 +28,14 @@ pub(crate) enum Vertex {
 pub(crate) struct Graph {
     configuration: Rc<Configuration>,
     edges: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
-    awaited: RefCell<FxHashMap<Vertex, FxHashSet<Vertex>>>,
+    /// By their start. Each goes on from where the last question about that vertex left it.
+    searches: RefCell<FxHashMap<Vertex, Search>>,
     by_address: OnceCell<FxHashMap<String, Vertex>>,
 }
 
 impl Graph {
     pub fn new(configuration: Rc<Configuration>) -> Graph {
-        Graph { configuration, edges: RefCell::default(), awaited: RefCell::default(), by_address: OnceCell::new() }
+        Graph { configuration, edges: RefCell::default(), searches: RefCell::default(), by_address: OnceCell::new() }
     }
 
     /// What an expression in a module refers to.
@@ -138,16 +139,8 @@ impl Graph {
 
     /// Everything that a vertex waits for, directly or not, nearest first. It is lazy, since most searches end early.
     pub fn ancestors(&self, start: Vertex) -> impl Iterator<Item = Vertex> {
-        let mut seen = FxHashSet::from_iter([start]);
-        let mut queue = VecDeque::new();
-        let mut last = Some(start);
-        std::iter::from_fn(move || {
-            let vertex = last?;
-            let edges = self.edges.borrow_mut().entry(vertex).or_insert_with(|| self.find_edges(vertex).into()).clone();
-            queue.extend(edges.iter().filter(|&&next| seen.insert(next)));
-            last = queue.pop_front();
-            last
-        })
+        let mut search = Search::starting_at(start);
+        std::iter::from_fn(move || search.advance(self))
     }
 
     /// The address, without instance keys, of a resource block.
@@ -176,11 +169,42 @@ impl Dependencies for Graph {
     fn waits_for(&self, block: &str, other: &str) -> Option<bool> {
         let start = self.find(block)?;
         let other = self.find(other)?;
-        let mut awaited = self.awaited.borrow_mut();
-        let awaited = awaited.entry(start).or_insert_with(|| self.ancestors(start).collect());
-        if awaited.contains(&other) {
-            return Some(true);
+        let mut searches = self.searches.borrow_mut();
+        let search = searches.entry(start).or_insert_with(|| Search::starting_at(start));
+        // Finding edges means walking expressions, so the search goes no further than the answer needs.
+        while !search.has_found(other) {
+            if search.advance(self).is_none() {
+                return if search.has_found(Vertex::Missing) { None } else { Some(false) };
+            }
         }
-        if awaited.contains(&Vertex::Missing) { None } else { Some(false) }
+        Some(true)
+    }
+}
+
+/// A breadth-first search for what one vertex waits for.
+struct Search {
+    start: Vertex,
+    seen: FxHashSet<Vertex>,
+    queue: VecDeque<Vertex>,
+    /// The vertex whose edges are followed next. None once the search is over.
+    current: Option<Vertex>,
+}
+
+impl Search {
+    fn starting_at(start: Vertex) -> Search {
+        Search { start, seen: FxHashSet::from_iter([start]), queue: VecDeque::new(), current: Some(start) }
+    }
+
+    /// Gives the next nearest vertex.
+    fn advance(&mut self, graph: &Graph) -> Option<Vertex> {
+        let vertex = self.current?;
+        let edges = graph.edges.borrow_mut().entry(vertex).or_insert_with(|| graph.find_edges(vertex).into()).clone();
+        self.queue.extend(edges.iter().filter(|&&next| self.seen.insert(next)));
+        self.current = self.queue.pop_front();
+        self.current
+    }
+
+    fn has_found(&self, vertex: Vertex) -> bool {
+        vertex != self.start && self.seen.contains(&vertex)
     }
 }

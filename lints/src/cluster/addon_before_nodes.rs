@@ -98,6 +98,9 @@ impl<'a> Compute<'a> {
 fn too_early(deployment: &Deployment, addon: &Resource, groups: &[&Resource]) -> Option<Finding> {
     const REORDER: &str =
         "create it after the nodes: remove before_compute in the eks module, or add depends_on with a node group";
+    if groups.iter().any(|group| deployment.waits_for(addon, group) == Some(true)) {
+        return None;
+    }
     let name = addon.attribute("addon_name");
     let at = At::resource(addon).value(&name);
     let finding = if groups.is_empty() {
