@@ -34,7 +34,7 @@ impl Deployment {
     /// The instance of `type_name` that `value`, an attribute of `from`, names by its id, ARN or name.
     ///
     /// A plan alone does not say what an unknown value refers to. There it is taken to be the only new instance of the
-    /// type in the nearest module that has one, if `from` waits for that instance.
+    /// type in the nearest module that has one.
     pub fn linked(&self, from: &Resource, value: &Value, type_name: &str) -> Option<&Resource> {
         if let Some(target) = self.referenced(from, value, type_name) {
             return (target.mode == Mode::Managed).then_some(target);
@@ -50,11 +50,7 @@ impl Deployment {
         }
         let mut modules = std::iter::successors(Some(from.module), |&module| self[module].parent);
         let created = modules.find_map(|module| index.created_by_module.get(&module))?;
-        let target = &self.all()[*only(created.iter())?];
-        if self.waits_for(from, target) == Some(false) {
-            return None;
-        }
-        Some(target)
+        self.all().get(*only(created.iter())?)
     }
 
     /// The same, without the guess that a plan alone calls for.

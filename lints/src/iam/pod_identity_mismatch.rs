@@ -1,12 +1,12 @@
 //! Pod identity associations that miss the account of the chart which they are meant for.
 
 use ekslint_model::{At, Deployment, Finding};
-use ekslint_views::kubernetes::{Maker, ServiceAccount};
+use ekslint_views::kubernetes::{ASSOCIATION, HELM_RELEASE, Maker, ServiceAccount};
 
 use super::account_roles::{AccountRoles, naming_of};
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
-    if deployment.resources(ekslint_views::kubernetes::ASSOCIATION).next().is_none() {
+    if deployment.resources(ASSOCIATION).next().is_none() || deployment.resources(HELM_RELEASE).next().is_none() {
         return Vec::new();
     }
     let accounts = AccountRoles::new(deployment);
