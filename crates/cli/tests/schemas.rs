@@ -180,3 +180,25 @@ fn a_null_default_is_only_a_warning_on_a_deployed_root() {
     let deployed = format!("{source}terraform {{\n  backend \"s3\" {{}}\n}}\n");
     assert_eq!(Project::with_main(&deployed).findings(LINTS), ["main.tf:2 warning missing-argument"]);
 }
+
+#[test]
+fn a_misspelt_meta_argument_is_an_error_whatever_the_providers_version() {
+    let project = |line: &str| Project::with_main(&format!("resource \"aws_vpc\" \"a\" {{\n  {line}\n}}\n"));
+    let slips = [
+        ("dependson = []", "depends_on"),
+        ("foreach = {}", "for_each"),
+        ("conut = 0", "count"),
+        ("provder = aws", "provider"),
+        ("lifecyle {}", "lifecycle"),
+        ("provisoner \"local-exec\" {}", "provisioner"),
+    ];
+    for (line, meant) in slips {
+        let misspelt = project(line);
+        assert_eq!(misspelt.findings(LINTS), ["main.tf:2 error unknown-argument"], "{line}");
+        misspelt.run("--fix").assert(1, &format!("did you mean `{meant}`?"));
+        assert!(misspelt.read("main.tf").contains(line), "{line}");
+    }
+    for line in ["mount = 1", "counts {}", "counts = 1\n  count = 1"] {
+        assert_eq!(project(line).findings(LINTS), ["main.tf:2 warning unknown-argument"], "{line}");
+    }
+}

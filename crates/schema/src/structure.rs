@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use ekslint_config::Module;
 use ekslint_facts::schema::{BlockKind, Member, Nesting, Schema, Shape, Usage};
-use ekslint_facts::spelling::nearest;
+use ekslint_facts::spelling::{is_near_miss, nearest};
 use ekslint_model::Span;
 use ekslint_syntax::{Attribute, Block, Body, ExprKind};
 
@@ -15,6 +15,8 @@ use crate::{dynamic, json};
 
 /// Terraform's block for arguments whose names it would otherwise take for its own.
 const ESCAPE_BLOCK: &str = "_";
+const META_ARGUMENTS: [&str; 4] = ["count", "depends_on", "for_each", "provider"];
+const META_BLOCKS: [&str; 2] = ["lifecycle", "provisioner"];
 
 pub fn faults(module: &Module, subject: &Subject, schema: &Schema, is_json: bool) -> Vec<Fault> {
     let mut checker = Checker { module, kind: subject.kind, is_json, faults: Vec::new() };
@@ -57,7 +59,10 @@ impl Checker<'_> {
                     .members
                     .iter()
                     .filter(|(name, member)| member.usage != Usage::ReadOnly && !written.contains_key(name.as_str()));
-                let meant = nearest(name, unused.map(|(name, _)| name.as_str()));
+                let mut meant = nearest(name, unused.map(|(name, _)| name.as_str()));
+                if path.is_empty() && !meant.is_some_and(|meant| is_near_miss(name, meant)) {
+                    meant = self.misspelt_meta_argument(name, part, body).or(meant);
+                }
                 misspelt.extend(meant);
                 self.unknown(part, meant, join(path, name));
             }
@@ -68,6 +73,19 @@ impl Checker<'_> {
             return;
         }
         self.missing(schema, |name| written.contains_key(name) || misspelt.contains(&name), path, header);
+    }
+
+    /// The name of Terraform's own that `name` is one slip away from.
+    fn misspelt_meta_argument(&self, name: &str, part: &Written, body: &Body) -> Option<&'static str> {
+        if self.kind == BlockKind::Provider {
+            return None;
+        }
+        // `mount` is one letter from `count`, and is likelier to be a new argument of the provider.
+        let is_meant = |own: &&str| name.to_lowercase().starts_with(&own[..1]) && is_near_miss(name, own);
+        if part.argument.is_none() {
+            return META_BLOCKS.into_iter().filter(|own| self.kind.reserves(own)).find(is_meant);
+        }
+        META_ARGUMENTS.into_iter().filter(|own| body.attribute(own).is_none()).find(is_meant)
     }
 
     fn missing(&mut self, schema: &Schema, is_there: impl Fn(&str) -> bool, path: &str, header: Span) {

@@ -220,7 +220,9 @@ impl Wording<'_> {
         let start = span.start + u32::try_from(text.find(old)?).ok()?;
         let name = Span { start, end: start + u32::try_from(old.len()).ok()?, ..span };
         let fix = Fix::safe(format!("rename `{old}` to `{new}`"), name, new);
-        Some(if is_near_miss(old, new) { fix } else { fix.only_shown() })
+        // A meta-argument changes which instances exist and how they are applied, so the user must confirm it.
+        let is_safe = is_near_miss(old, new) && !self.subject.kind.reserves(new);
+        Some(if is_safe { fix } else { fix.only_shown() })
     }
 
     /// An object may also have commas, colons and quoted keys, which a block may not.
