@@ -1,7 +1,7 @@
 //! The entries of `resource_changes`.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, LinkedList};
+use std::collections::BTreeMap;
 
 use ekslint_model::{Action, InstanceKey, SmolStr};
 use jiter::Peek;
@@ -45,17 +45,14 @@ pub(crate) struct Change {
 }
 
 /// By type, and then in the plan's order. Lints go through one type at a time, which is quicker where its resources lie
-/// together in memory. A linked list needs no room to grow, and gives each entry's memory back as it is taken.
+/// together in memory.
 #[derive(Default)]
-pub(crate) struct Changes(BTreeMap<SmolStr, LinkedList<Change>>);
+pub(crate) struct Changes(BTreeMap<SmolStr, Vec<Change>>);
 
 impl Changes {
-    pub fn add(&mut self, mut change: Change) {
-        let Some(name) = &mut change.name else { return };
-        let entry = self.0.entry(name.type_name.clone());
-        // All changes of a type share one copy of its name.
-        name.type_name = entry.key().clone();
-        entry.or_default().push_back(change);
+    pub fn add(&mut self, change: Change) {
+        let Some(name) = &change.name else { return };
+        self.0.entry(name.type_name.clone()).or_default().push(change);
     }
 
     pub fn append(&mut self, later: Changes) {
@@ -65,7 +62,7 @@ impl Changes {
     }
 
     pub fn count(&self) -> usize {
-        self.0.values().map(LinkedList::len).sum()
+        self.0.values().map(Vec::len).sum()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Change> {
@@ -112,8 +109,8 @@ impl Change {
             return Err(reader.misplaced());
         }
         if let Some(mode) = parse_mode(&mode) {
-            change.name =
-                Some(Name { module: module.into(), mode, type_name: type_name.into(), name: name.into(), key });
+            let [module, type_name, name] = [module, type_name, name].map(|text| shared.name(&text));
+            change.name = Some(Name { module, mode, type_name, name, key });
         }
         Ok(change)
     }

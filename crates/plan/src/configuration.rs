@@ -51,7 +51,6 @@ impl Blocks {
             self.order.add(&address, prefix, place(text, resource.expressions), &resource.depends_on);
             let expressions = Reader::of(text, resource.expressions);
             let arguments = Value::open(Arguments {
-                text: text.clone(),
                 expressions: expressions.and_then(|mut reader| Members::read(&mut reader, &mut self.shared).ok()),
                 type_name: resource.type_name.as_str().into(),
                 known: RefCell::default(),

@@ -1,4 +1,4 @@
-//! The parts of plan JSON that ekslint reads. Values stay as borrowed text until a lint asks for them.
+//! The parts of plan JSON that ekslint reads. Values stay as text until a lint asks for them.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -110,8 +110,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn add_change(&mut self, change: Change) {
         let Some(name) = change.name else { return };
-        let address = self.address(&name);
-        let resource = self.resource(name, address);
+        let resource = self.resource(name);
         let past = change.past.map(|past| *past).unwrap_or_default();
         self.deployment.add(Resource {
             action: change.action.unwrap_or(Action::Other),
@@ -120,8 +119,8 @@ impl Builder<'_> {
             previous_address: past.previous_address,
             replace_paths: past.replace_paths,
             action_reason: past.action_reason,
-            before: lazy::object(self.text, &resource.address, past.before),
-            after: lazy::object(self.text, &resource.address, change.after),
+            before: lazy::object(&resource.address, past.before),
+            after: lazy::object(&resource.address, change.after),
             plan_offset: change.offset.map(|offset| offset as usize),
             ..resource
         });
@@ -148,8 +147,8 @@ impl Builder<'_> {
             name: entry.name.as_ref().into(),
             key: key.unwrap_or_default(),
         };
-        let address = self.address(&name);
-        if entry.deposed_key.is_some() || self.deployment.find(&address).is_some() {
+        let mut resource = self.resource(name);
+        if entry.deposed_key.is_some() || self.deployment.find(&resource.address).is_some() {
             return;
         }
         let values = Reader::of(self.text, entry.values);
@@ -159,8 +158,7 @@ impl Builder<'_> {
             Some(mut reader) => self.shared.masks.read(&mut reader).unwrap_or(Mask::All),
             None => Mask::None,
         };
-        let mut resource = self.resource(name, address);
-        resource.before = lazy::object(self.text, &resource.address, Side { values, sensitive, unknown: Mask::None });
+        resource.before = lazy::object(&resource.address, Side { values, sensitive, unknown: Mask::None });
         if mode == Mode::Data {
             resource.action = Action::NoOp;
             resource.after = resource.before.clone();
@@ -168,17 +166,14 @@ impl Builder<'_> {
         self.deployment.add(resource);
     }
 
-    fn address(&mut self, name: &Name) -> ResourceAddress {
+    /// A resource with what the configuration says of it, and no values yet.
+    fn resource(&mut self, name: Name) -> Resource {
         let module = match self.modules.get(&name.module) {
             Some(&module) => module,
             None => self.module(&ModuleAddress::parse(&name.module)),
         };
-        ResourceAddress::new(&self.deployment[module].address, name.mode, &name.type_name, &name.name, &name.key)
-    }
-
-    /// A resource with what the configuration says of it, and no values yet.
-    fn resource(&mut self, name: Name, address: ResourceAddress) -> Resource {
-        let module = self.module(address.module());
+        let address =
+            ResourceAddress::new(&self.deployment[module].address, name.mode, &name.type_name, &name.name, &name.key);
         let block = self.blocks.resources.get(&address.block());
         Resource {
             address,

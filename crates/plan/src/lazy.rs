@@ -1,8 +1,7 @@
-//! Values that stay as the plan's text until they are read. A run reads few of a large plan's attributes.
+//! Values that stay as text until they are read. A run reads few of a large plan's attributes.
 
 use std::cell::RefCell;
 use std::fmt;
-use std::rc::Rc;
 
 use ekslint_facts::provider::{self, Shape};
 use ekslint_model::ResourceAddress;
@@ -18,16 +17,15 @@ use crate::reader::{Read, Reader, slice};
 
 /// A resource's attributes before or after the apply, with their masks.
 struct Object {
-    text: Rc<String>,
     address: SmolStr,
     values: Members,
     unknown: Mask,
     sensitive: Mask,
 }
 
-pub(crate) fn object(text: &Rc<String>, address: &ResourceAddress, side: Side) -> Value {
+pub(crate) fn object(address: &ResourceAddress, side: Side) -> Value {
     let Side { values: Some(values), unknown, sensitive } = side else { return Value::null() };
-    Value::open(Object { text: text.clone(), address: address.text(), values, unknown, sensitive })
+    Value::open(Object { address: address.text(), values, unknown, sensitive })
 }
 
 impl Rest for Object {
@@ -43,8 +41,8 @@ impl Rest for Object {
             return Value::unknown(Cause::Plan, Unresolved::attribute(Type::Dynamic, reference))
                 .sensitive_if(*sensitive == true);
         }
-        let read = |text| masked(&mut Reader::new(text, 0), unknown, sensitive).ok();
-        self.values.get(&self.text, name).and_then(read).unwrap_or_else(|| Value::anything(Reason::Provider))
+        let value = self.values.value(name, |reader| masked(reader, unknown, sensitive).ok());
+        value.flatten().unwrap_or_else(|| Value::anything(Reason::Provider))
     }
 }
 
@@ -103,7 +101,6 @@ fn masked(reader: &mut Reader, unknown: &Json, sensitive: &Json) -> Read<Value> 
 
 /// The expressions of a block in the plan's `configuration`.
 pub(crate) struct Arguments {
-    pub text: Rc<String>,
     /// None if the plan leaves them out.
     pub expressions: Option<Members>,
     pub type_name: SmolStr,
@@ -122,7 +119,7 @@ impl Arguments {
         let attribute = provider::resource(&self.type_name).and_then(|schema| schema.attribute(name));
         // The plan leaves dynamic blocks out, so only an attribute's absence proves anything.
         let is_block = attribute.is_some_and(|attribute| matches!(attribute.shape, Shape::Blocks(_)));
-        match self.expressions.as_ref().and_then(|expressions| expressions.parse(&self.text, name)) {
+        match self.expressions.as_ref().and_then(|expressions| expressions.parse(name)) {
             // A constant has no mark of its own, and may be what the plan's values mark as sensitive.
             Some(expression) => constant(&expression).sensitive_if(attribute.is_none_or(|a| a.sensitive)),
             None if is_block || self.expressions.is_none() => Value::anything(Reason::Provider),

@@ -10,6 +10,7 @@ mod document;
 mod ingest;
 mod lazy;
 mod mask;
+mod member_names;
 mod members;
 mod name;
 mod near_miss;

@@ -6,7 +6,7 @@ use jiter::Peek;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use crate::members::{Names, unescape};
+use crate::member_names::{Names, unescape};
 use crate::reader::{Read, Reader, slice};
 
 #[derive(Default, Clone)]

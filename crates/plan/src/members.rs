@@ -1,110 +1,123 @@
-//! Where the members of a JSON object lie in the plan's text.
+//! The members of JSON objects, with their values left as text.
+//!
+//! A lint reads one attribute of every resource of a type. In the plan those lie so far apart that each read would wait
+//! for main memory, so objects with the same names are copied into one table, with a column for each name.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ekslint_model::SmolStr;
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use crate::mask::Masks;
+use crate::member_names::{Names, unescape};
 use crate::reader::{Read, Reader, slice};
 
-/// Small, since a large plan has a million members. A lookup reads none of the plan's text until it has found its
-/// member, because that text is seldom in the processor's cache.
-#[derive(Default)]
+/// One object.
 pub(crate) struct Members {
-    names: Arc<Names>,
-    /// For each name, where its value starts, or else `FIRST_COMMON` plus its place in `COMMON`.
-    starts: Box<[u32]>,
+    table: Arc<Table>,
+    row: usize,
 }
 
-/// The names of an object's members.
-#[derive(Default)]
-pub(crate) struct Names {
-    texts: Vec<SmolStr>,
-    /// A byte for each name, so that a search compares few of the names themselves.
-    digests: Vec<u8>,
+struct Table {
+    names: Names,
+    /// The thread that reads the plan adds rows, and another one may use them.
+    columns: Mutex<Vec<Column>>,
 }
 
-impl Names {
-    pub fn new(texts: Vec<SmolStr>) -> Names {
-        Names { digests: texts.iter().map(|name| digest(name)).collect(), texts }
-    }
-
-    pub fn position(&self, name: &str) -> Option<usize> {
-        memchr::memchr_iter(digest(name), &self.digests).find(|&position| self.texts[position] == name)
+impl Table {
+    fn columns(&self) -> MutexGuard<'_, Vec<Column>> {
+        self.columns.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn digest(name: &str) -> u8 {
-    let first = name.bytes().next().unwrap_or_default();
-    first.wrapping_mul(37).wrapping_add(name.len() as u8)
+#[derive(Default, Clone)]
+struct Column {
+    /// Each value as it is written, with a space after it. Rows that follow each other share an equal value.
+    text: String,
+    /// For each row, where its value starts in `text`.
+    starts: Vec<u32>,
 }
 
-/// Most values are one of these.
-const COMMON: [&str; 6] = ["null", "true", "false", "[]", "{}", "\"\""];
-/// No plan is this long.
-const FIRST_COMMON: u32 = 1 << 31;
+impl Column {
+    fn add(&mut self, value: &str) {
+        if let Some(&last) = self.starts.last()
+            && self.text[last as usize..self.text.len() - 1] == *value
+        {
+            self.starts.push(last);
+            return;
+        }
+        self.starts.push(self.text.len() as u32);
+        self.text.reserve(value.len() + 1);
+        self.text.push_str(value);
+        self.text.push(' ');
+    }
+}
 
 /// What the objects that have been read have in common. Resources of one type have the same few lists of names.
 #[derive(Default)]
 pub(crate) struct SharedParts {
     pub masks: Masks,
+    names: FxHashSet<SmolStr>,
     /// Each key is the names as they are written, with a line break after each. JSON allows none inside a name.
-    known: FxHashMap<Box<[u8]>, Arc<Names>>,
-    /// The key and the starts of the object that is being read. They are kept here to reuse their memory.
-    written: Vec<u8>,
-    starts: Vec<u32>,
+    tables: FxHashMap<Box<[u8]>, Arc<Table>>,
+    /// The key and the places of the values of the object that is being read. They are kept here to reuse their memory.
+    key: Vec<u8>,
+    places: Vec<Range<u32>>,
 }
 
 impl SharedParts {
-    fn finish_object(&mut self) -> Members {
-        let starts = self.starts.as_slice().into();
-        if let Some(names) = self.known.get(self.written.as_slice()) {
-            return Members { names: names.clone(), starts };
+    /// The one copy of a part of an address.
+    pub fn name(&mut self, text: &str) -> SmolStr {
+        if let Some(known) = self.names.get(text) {
+            return known.clone();
         }
-        let names = Arc::new(Names::new(String::from_utf8_lossy(&self.written).lines().map(unescape).collect()));
-        self.known.insert(self.written.as_slice().into(), names.clone());
-        Members { names, starts }
+        let name = SmolStr::new(text);
+        self.names.insert(name.clone());
+        name
     }
-}
 
-pub(crate) fn unescape(name: &str) -> SmolStr {
-    if !name.contains('\\') {
-        return name.into();
+    fn table(&mut self) -> Arc<Table> {
+        if let Some(table) = self.tables.get(self.key.as_slice()) {
+            return table.clone();
+        }
+        let names = Names::new(String::from_utf8_lossy(&self.key).lines().map(unescape).collect());
+        let table = Arc::new(Table { names, columns: Mutex::new(vec![Column::default(); self.places.len()]) });
+        self.tables.insert(self.key.as_slice().into(), table.clone());
+        table
     }
-    serde_json::from_str::<String>(&format!("\"{name}\"")).unwrap_or_default().into()
 }
 
 impl Members {
     pub fn read(reader: &mut Reader, shared: &mut SharedParts) -> Read<Members> {
-        let text = reader.text();
-        shared.written.clear();
-        shared.starts.clear();
-        reader.raw_members(|name, value| {
-            let written = slice(text, &value);
-            shared.written.extend_from_slice(name);
-            shared.written.push(b'\n');
-            let common = COMMON.iter().position(|common| *common == written);
-            shared.starts.push(common.map_or(value.start, |place| FIRST_COMMON + place as u32));
+        shared.key.clear();
+        shared.places.clear();
+        reader.raw_members(|name, place| {
+            shared.key.extend_from_slice(name);
+            shared.key.push(b'\n');
+            shared.places.push(place);
         })?;
-        Ok(shared.finish_object())
+        let table = shared.table();
+        let mut columns = table.columns();
+        let row = columns.first().map_or(0, |column| column.starts.len());
+        for (column, place) in columns.iter_mut().zip(&shared.places) {
+            column.add(slice(reader.text(), place));
+        }
+        drop(columns);
+        Ok(Members { table, row })
     }
 
-    /// The text from the start of a member's value on.
-    pub fn get<'a>(&self, text: &'a str, name: &str) -> Option<&'a str> {
-        let position = self.names.position(name)?;
-        let start = *self.starts.get(position)?;
-        match start.checked_sub(FIRST_COMMON) {
-            Some(place) => Some(COMMON[place as usize]),
-            None => Some(&text[start as usize..]),
-        }
+    /// Gives `read` a reader at a member's value. None if there is no such member.
+    pub fn value<T>(&self, name: &str, read: impl FnOnce(&mut Reader) -> T) -> Option<T> {
+        let position = self.table.names.position(name)?;
+        let columns = self.table.columns();
+        let column = columns.get(position)?;
+        Some(read(&mut Reader::new(&column.text, column.starts[self.row] as usize)))
     }
 
     /// A value that nests too deep for the parser gives `true`, which is no expression.
-    pub fn parse(&self, text: &str, name: &str) -> Option<Json> {
-        let mut deserializer = serde_json::Deserializer::from_str(self.get(text, name)?);
-        Some(Json::deserialize(&mut deserializer).unwrap_or(Json::Bool(true)))
+    pub fn parse(&self, name: &str) -> Option<Json> {
+        self.value(name, |reader| reader.deserialize().unwrap_or(Json::Bool(true)))
     }
 }

@@ -107,7 +107,7 @@ impl Order {
 
 /// One argument among the expressions of a block.
 fn argument_in(written: &str, name: &str) -> Option<Json> {
-    Members::read(&mut Reader::new(written, 0), &mut SharedParts::default()).ok()?.parse(written, name)
+    Members::read(&mut Reader::new(written, 0), &mut SharedParts::default()).ok()?.parse(name)
 }
 
 /// The references that an expression, or the expressions of a block, list.

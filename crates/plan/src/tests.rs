@@ -86,6 +86,26 @@ fn an_attribute_is_found_by_its_name_alone() {
 }
 
 #[test]
+fn instances_with_the_same_attributes_keep_their_own_values() {
+    // Neighbours are equal, or one starts or ends as the other does.
+    let values = json!([1, 1, 12, 2, 1, null, null, "é", "é ", "é ", [1], [1, 2], {"a": 1}, true, 1]);
+    let values = values.as_array().unwrap();
+    let change = |(index, value)| {
+        json!({"address": "", "mode": "managed", "type": "a", "name": "n", "index": index,
+               "change": {"actions": ["update"], "before": {"x": 7, "y": value}, "after": {"x": value, "y": index}}})
+    };
+    let plan = plan_with(values.iter().enumerate().map(change).collect());
+    assert_eq!(plan.all().len(), values.len());
+    for (index, resource) in plan.all().iter().enumerate() {
+        let expected = ekslint_model::Value::from_json(&values[index]).to_string();
+        assert_eq!(resource.attribute("x").to_string(), expected);
+        assert_eq!(resource.prior("y").to_string(), expected);
+        assert_eq!(resource.attribute("y").to_string(), index.to_string());
+        assert_eq!(resource.prior("x").as_i64(), Some(7));
+    }
+}
+
+#[test]
 fn a_plan_with_no_mark_is_partial_only_if_a_block_has_no_instance() {
     let change = json!({"address": "", "mode": "managed", "type": "a", "name": "keyed", "index": "k", "change": {"actions": ["create"]}});
     let is_partial = |other: serde_json::Value| {

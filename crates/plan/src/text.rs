@@ -1,6 +1,5 @@
 //! Finds the plans in a text, which may have a CI wrapper's log lines around them.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -21,11 +20,9 @@ pub struct PlanText {
 
 impl PlanText {
     pub fn decode(path: &Path, bytes: Vec<u8>) -> PlanText {
-        let mut text = match encoding_rs::UTF_8.decode(&bytes).0 {
-            Cow::Owned(text) => text,
-            // Takes the buffer over, since a copy would double the memory.
-            Cow::Borrowed(_) => String::from_utf8(bytes).unwrap_or_default(),
-        };
+        // Takes the buffer over if it can, since a copy would double the memory.
+        let mut text =
+            String::from_utf8(bytes).unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into());
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
         PlanText { path: path.into(), text: Rc::new(text) }
     }
