@@ -1,14 +1,16 @@
 //! Two rules that EC2 takes for the same one.
 
-use ekslint_model::{Action, At, Basis, Deployment, Finding};
+use ekslint_model::{Action, At, Basis, Deployment, Finding, Lookup, Resource};
 use ekslint_views::network::Rule;
 
 use crate::common::{Repeat, collide, repeats};
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     // A plan alone does not say which group an unknown id stands for.
-    let is_comparable = |rule: &Rule| deployment.basis != Basis::Plan || rule.group.is_known();
-    let rules: Vec<Rule> = Rule::separate(deployment).filter(is_comparable).collect();
+    let is_comparable =
+        |rule: &&Resource| deployment.basis != Basis::Plan || rule.after.at("security_group_id").is_known();
+    let comparable = Rule::resources(deployment).filter(is_comparable);
+    let rules: Vec<Rule> = comparable.map(|resource| Rule::of(resource, &resource.after)).collect();
     let permissions = rules.iter().flat_map(|rule| rule.keys().into_iter().map(move |key| (key, rule)));
     let mut findings = Vec::new();
     for Repeat { first: (_, first), second: (_, second) } in repeats(permissions, |(key, _)| Some(key)) {

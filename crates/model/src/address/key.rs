@@ -21,6 +21,19 @@ impl InstanceKey {
         text.trim_matches(['[', ']']).parse().map_or(InstanceKey::None, InstanceKey::Index)
     }
 
+    /// As in an address: nothing, `[0]` or `["a"]`.
+    pub(super) fn write_to(&self, f: &mut impl Write) -> fmt::Result {
+        match self {
+            InstanceKey::None => Ok(()),
+            InstanceKey::Index(index) => write!(f, "[{index}]"),
+            InstanceKey::Name(name) => {
+                f.write_str("[\"")?;
+                write_escaped(name, f)?;
+                f.write_str("\"]")
+            }
+        }
+    }
+
     pub fn as_name(&self) -> Option<&str> {
         match self {
             InstanceKey::Name(name) => Some(name),
@@ -29,23 +42,17 @@ impl InstanceKey {
     }
 }
 
-/// As in an address: nothing, `[0]` or `["a"]`.
 impl fmt::Display for InstanceKey {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            InstanceKey::None => Ok(()),
-            InstanceKey::Index(index) => write!(f, "[{index}]"),
-            InstanceKey::Name(name) => write_name(name, f),
-        }
+        self.write_to(f)
     }
 }
 
-fn write_name(name: &str, f: &mut fmt::Formatter) -> fmt::Result {
+fn write_escaped(name: &str, f: &mut impl Write) -> fmt::Result {
     let needs_no_escape = |byte: u8| byte.is_ascii_graphic() && !b"\"\\{".contains(&byte);
     if name.bytes().all(needs_no_escape) {
-        return write!(f, "[\"{name}\"]");
+        return f.write_str(name);
     }
-    f.write_str("[\"")?;
     for character in name.replace("${", "$${").replace("%{", "%%{").chars() {
         match character {
             '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
@@ -53,7 +60,7 @@ fn write_name(name: &str, f: &mut fmt::Formatter) -> fmt::Result {
             _ => f.write_char(character)?,
         }
     }
-    f.write_str("\"]")
+    Ok(())
 }
 
 fn unescape(quoted: &str) -> String {

@@ -2,6 +2,9 @@
 
 use crate::{InstanceKey, Mode, ModuleAddress, SmolStr};
 
+/// Most addresses are shorter.
+const USUAL_BYTES: usize = 200;
+
 /// Such as `module.eks.data.aws_region.this[0]`. Cloning is cheap.
 #[derive(Debug, Clone)]
 pub struct ResourceAddress {
@@ -14,9 +17,12 @@ pub struct ResourceAddress {
 impl ResourceAddress {
     pub fn new(module: &ModuleAddress, mode: Mode, type_name: &str, name: &str, key: &InstanceKey) -> ResourceAddress {
         let data = if mode == Mode::Data { "data." } else { "" };
-        let key = key.to_string();
-        let text = [module.as_str(), module.separator(), data, type_name, ".", name, &key].concat();
-        ResourceAddress { module: module.clone(), key_start: text.len() - key.len(), text: text.into() }
+        let mut text = String::with_capacity(USUAL_BYTES);
+        text.extend([module.as_str(), module.separator(), data, type_name, ".", name]);
+        let key_start = text.len();
+        // Writing to a string cannot fail.
+        _ = key.write_to(&mut text);
+        ResourceAddress { module: module.clone(), key_start, text: text.into() }
     }
 
     pub fn module(&self) -> &ModuleAddress {

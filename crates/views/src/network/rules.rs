@@ -24,9 +24,8 @@ pub struct Rule<'a> {
 
 impl<'a> Rule<'a> {
     /// The rules that are resources of their own.
-    pub fn separate(deployment: &'a Deployment) -> impl Iterator<Item = Rule<'a>> {
-        let resources = RULE_TYPES.iter().flat_map(|type_name| deployment.resources(type_name));
-        resources.map(|resource| Rule::of(resource, &resource.after))
+    pub fn resources(deployment: &Deployment) -> impl Iterator<Item = &Resource> {
+        RULE_TYPES.iter().flat_map(|type_name| deployment.resources(type_name))
     }
 
     /// `values` is the resource's before or after.

@@ -19,7 +19,8 @@ impl<'a> Ingress<'a> {
     pub fn new(deployment: &'a Deployment) -> Ingress<'a> {
         let lists_all = deployment.lists_all(&RULE_TYPES);
         let mut ingress = Ingress { by_group: FxHashMap::default(), strays: Vec::new(), lists_all };
-        for rule in Rule::separate(deployment).filter(Rule::may_be_ingress) {
+        let rules = Rule::resources(deployment).map(|resource| Rule::of(resource, &resource.after));
+        for rule in rules.filter(Rule::may_be_ingress) {
             if let Some(group) = deployment.surely_linked(rule.owner, &rule.group, SECURITY_GROUP) {
                 ingress.by_group.entry(group.address.as_str()).or_default().push(rule);
             } else if !is_certain_to_be_elsewhere(&rule.group) {
