@@ -17,7 +17,8 @@ use arguments::Arguments;
 use fatal::Fatal;
 
 /// A run makes many small values, and the system's allocator takes a third of its time. Version 2 of this one needs
-/// 15 MB less than version 3 for a large plan.
+/// 15 MB less than version 3 for a large plan. It is built without huge pages, which a virtual machine can be slow to
+/// supply.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
