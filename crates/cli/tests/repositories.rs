@@ -136,6 +136,29 @@ fn the_output_does_not_depend_on_the_threads() {
     assert_eq!(alone, with("8"));
 }
 
+#[test]
+fn modules_that_are_read_in_parallel_are_reported_in_the_order_of_their_calls() {
+    let call = |name: &str, folder: &str| format!("module \"{name}\" {{\n  source = \"{folder}\"\n}}\n");
+    let project = Project::new(&[
+        ("root/main.tf", &[call("a", "../a"), call("b", "../b"), call("c", "../c")].concat()),
+        ("a/main.tf", &call("inner", "../c")),
+        ("b/main.tf", DRIFT),
+        ("c/main.tf", DRIFT),
+    ]);
+    let with = |threads| Outcome::of(project.command("root").env("RAYON_NUM_THREADS", threads));
+    let in_parallel = with("8");
+    for instance in ["module.a.module.inner.", "module.b.", "module.c."] {
+        assert!(in_parallel.out.contains(instance), "{}", in_parallel.out);
+    }
+    assert_eq!(in_parallel.out, with("1").out);
+
+    project.write("b/main.tf", "locals {");
+    project.write("c/main.tf", "locals {");
+    let broken = with("8");
+    broken.assert(2, "c/main.tf");
+    assert!(!broken.out.contains("b/main.tf"), "{}", broken.out);
+}
+
 #[cfg(unix)]
 #[test]
 fn symbolic_links_are_followed_to_files_and_never_in_circles() {

@@ -68,6 +68,14 @@ struct Called {
     package: Option<PathBuf>,
 }
 
+impl Called {
+    /// None for a path that leaves its package. Terraform refuses one, and here it would lead into the user's home folder.
+    fn local_folder(&self, path: &str) -> Option<PathBuf> {
+        let folder = ekslint_files::normalize(&self.module.folder.join(path));
+        self.package.as_ref().is_none_or(|package| folder.starts_with(package)).then_some(folder)
+    }
+}
+
 /// A call at one place in the tree.
 struct Site<'a> {
     caller: NodeId,
@@ -91,17 +99,24 @@ impl Walk<'_, '_> {
             version: called.version,
             is_from_cache: called.package.is_some(),
         });
+        let mut sites = Vec::new();
         for (position, (name, call)) in called.module.calls.iter().enumerate() {
             let key = if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
-            let site = Site { caller: id, position, key, call };
-            let lookup = match call.source() {
+            sites.push(Site { caller: id, position, key, call });
+        }
+        if self.reader.store.parse_cache().has_idle_threads() {
+            let folders = sites.iter().filter_map(|site| self.expected_folder(&called, site)).collect();
+            self.reader.read_ahead(folders);
+        }
+        for site in sites {
+            let lookup = match site.call.source() {
                 Some(ModuleSource::Local(path)) => self.local(&called, &path)?,
                 _ => self.remote(&called, &site)?,
             };
             let child = match lookup {
                 Ok(child) => {
                     self.check_limits(&site, &child.module)?;
-                    Ok(self.add_node(child, &site.key, Some((id, position)))?)
+                    Ok(self.add_node(child, &site.key, Some((id, site.position)))?)
                 }
                 Err(missing) => Err(missing),
             };
@@ -110,12 +125,18 @@ impl Walk<'_, '_> {
         Ok(id)
     }
 
-    fn local(&mut self, caller: &Called, path: &str) -> Lookup {
-        let folder = ekslint_files::normalize(&caller.module.folder.join(path));
-        // Terraform refuses a path that leaves its package, and here it would lead into the user's home folder.
-        if caller.package.as_ref().is_some_and(|package| !folder.starts_with(package)) {
-            return Ok(Err(Missing::Absent));
+    /// Where a call leads if it is local or installed, and whether that module is a third party's.
+    fn expected_folder(&self, caller: &Called, site: &Site) -> Option<(PathBuf, bool)> {
+        let store = self.reader.store;
+        if let Some(ModuleSource::Local(path)) = site.call.source() {
+            return Some((store.folder(&caller.local_folder(&path)?)?, caller.module.is_third_party));
         }
+        let installed = self.manifest.find(&site.key, site.call).ok()?;
+        Some((store.folder(&self.root.join(installed.folder))?, caller.module.is_third_party || !installed.is_local))
+    }
+
+    fn local(&mut self, caller: &Called, path: &str) -> Lookup {
+        let Some(folder) = caller.local_folder(path) else { return Ok(Err(Missing::Absent)) };
         let module = self.module_in(&folder, caller.module.is_third_party)?;
         Ok(module
             .map(|module| Called { module, version: None, package: caller.package.clone() })

@@ -9,6 +9,7 @@ use ekslint_files::{
     Entry, EntryKind, LoadError, NamedFile, Owner, ParsedFile, SourceFile, Sources, Store, is_encrypted, is_source_name,
 };
 use ekslint_syntax::JsonKind;
+use rayon::prelude::*;
 
 use crate::overrides::is_override_name;
 use crate::{Module, UnitRoot};
@@ -19,6 +20,13 @@ pub(crate) struct ModuleReader<'a> {
     pub sources: Sources,
     pub unit: Option<UnitFiles<'a>>,
     by_folder: HashMap<PathBuf, Arc<Module>>,
+    read_ahead: HashMap<PathBuf, ReadAhead>,
+}
+
+/// A module that no call has reached yet. Its files join the root's only when one does, so their order stays the same.
+struct ReadAhead {
+    module: Arc<Module>,
+    sources: Sources,
 }
 
 /// A Terragrunt unit, and the module folder that its files are laid over.
@@ -29,7 +37,14 @@ pub(crate) struct UnitFiles<'a> {
 
 impl<'a> ModuleReader<'a> {
     pub fn new(store: &'a Store, tool: Tool) -> Self {
-        ModuleReader { store, tool, sources: Sources::default(), unit: None, by_folder: HashMap::new() }
+        ModuleReader {
+            store,
+            tool,
+            sources: Sources::default(),
+            unit: None,
+            by_folder: HashMap::new(),
+            read_ahead: HashMap::new(),
+        }
     }
 
     /// Reads a folder once, however many calls lead to it.
@@ -37,12 +52,31 @@ impl<'a> ModuleReader<'a> {
         if let Some(module) = self.by_folder.get(folder) {
             return Ok(module.clone());
         }
-        let module = self.read(folder, is_third_party)?;
+        let module = match self.read_ahead.remove(folder) {
+            Some(ReadAhead { module, sources }) if module.is_third_party == is_third_party => {
+                self.sources.append(&sources);
+                module
+            }
+            _ => self.read(folder, is_third_party, &self.sources)?,
+        };
         self.by_folder.insert(folder.into(), module.clone());
         Ok(module)
     }
 
-    fn read(&self, folder: &Path, is_third_party: bool) -> Result<Arc<Module>, LoadError> {
+    /// Reads folders in parallel, each given with whether it is a third party's. One that fails is left for
+    /// [`ModuleReader::shared`] to report.
+    pub fn read_ahead(&mut self, mut folders: HashMap<PathBuf, bool>) {
+        folders.retain(|folder, _| !self.by_folder.contains_key(folder) && !self.read_ahead.contains_key(folder));
+        let read = |(folder, is_third_party): (PathBuf, bool)| {
+            let sources = Sources::default();
+            let module = self.read(&folder, is_third_party, &sources).ok()?;
+            Some((folder, ReadAhead { module, sources }))
+        };
+        let modules: Vec<_> = folders.into_par_iter().filter_map(read).collect();
+        self.read_ahead.extend(modules);
+    }
+
+    fn read(&self, folder: &Path, is_third_party: bool, sources: &Sources) -> Result<Arc<Module>, LoadError> {
         let mut module = Module { folder: folder.into(), is_third_party, ..Module::default() };
         let unit = self.unit.as_ref().filter(|files| files.root == folder).map(|files| files.unit);
         module.unread_files.extend(unit.iter().flat_map(|unit| unit.unread_files.iter().cloned()));
@@ -62,14 +96,14 @@ impl<'a> ModuleReader<'a> {
         // Units lay different files over one module, so each file is shared by itself.
         if unit.is_some() {
             let cache = self.store.parse_cache();
-            let parse = |file| cache.file(file, JsonKind::Configuration, &self.sources).map(Arc::unwrap_or_clone);
+            let parse = |file| cache.file(file, JsonKind::Configuration, sources).map(Arc::unwrap_or_clone);
             return Ok(Arc::new(with_files(module, files.into_iter().map(parse).collect::<Result<_, _>>()?)));
         }
         let mut key = vec![module.folder.clone()];
         key.extend(files.iter().map(|named| named.file.path.clone()));
         key.extend(module.unread_files.iter().cloned());
         let build = |parsed| with_files(module, parsed);
-        self.store.parse_cache().build(key, files, JsonKind::Configuration, &self.sources, build)
+        self.store.parse_cache().build(key, files, JsonKind::Configuration, sources, build)
     }
 
     /// None for an encrypted file, and for a link to nothing or to a file that may not be shown.

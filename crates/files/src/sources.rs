@@ -86,6 +86,15 @@ impl Sources {
         Ok((id, body))
     }
 
+    /// Adds all the files of another table, in their order.
+    pub fn append(&self, other: &Sources) {
+        for &id in locked(&other.order).iter() {
+            if let Some(file) = other.shared(id) {
+                self.insert(id, file);
+            }
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
         locked(&self.order).clone().into_iter().map(|id| (id, &self[id]))
     }

@@ -98,13 +98,18 @@ impl Cursor<'_> {
     fn steps(&mut self) -> Parsed<Vec<Step>> {
         let mut steps = Vec::new();
         loop {
-            if self.at_dot() {
-                steps.push(self.dotted_step()?);
+            let step = if self.at_dot() {
+                self.dotted_step()?
             } else if self.peek() == Some(b'[') {
-                steps.push(self.bracketed_step()?);
+                self.bracketed_step()?
             } else {
                 return Ok(steps);
+            };
+            // Most references have one step, and a first push would make room for four.
+            if steps.is_empty() {
+                steps.reserve_exact(1);
             }
+            steps.push(step);
         }
     }
 
