@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice};
 use ekslint_engine::Progress;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -13,11 +13,20 @@ use crate::fatal::Fatal;
 
 /// Writes a report. Colour is kept only for a terminal, and a reader that stops early is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Fatal> {
-    let mut out = BufWriter::with_capacity(1 << 16, AutoStream::auto(io::stdout().lock()));
+    let mut out = BufWriter::with_capacity(1 << 16, standard_output());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+fn standard_output() -> Box<dyn Write> {
+    if AutoStream::choice(&io::stdout()) != ColorChoice::Never {
+        return Box::new(AutoStream::auto(io::stdout().lock()));
+    }
+    // Taking the colour out cuts the text into many pieces, and each would be a system call.
+    let buffered: Box<dyn Write> = Box::new(BufWriter::new(io::stdout().lock()));
+    Box::new(AutoStream::never(buffered))
 }
 
 /// Writes a line to standard error.

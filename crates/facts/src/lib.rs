@@ -18,6 +18,7 @@ pub mod removed_apis;
 pub mod schema;
 pub mod since;
 pub mod spelling;
+mod split;
 pub mod state_move;
 pub mod upgrade;
 pub mod version;

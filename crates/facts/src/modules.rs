@@ -4,9 +4,11 @@
 
 use std::sync::LazyLock;
 
+use crate::split::split_at_each;
 use crate::version::{Constraint, Version};
 
-static SECTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| include_str!("../data/module-names.tsv").split('#').collect());
+static SECTIONS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| split_at_each(b'#', include_str!("../data/module-names.tsv")).collect());
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Family {

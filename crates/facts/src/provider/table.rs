@@ -5,6 +5,7 @@ use std::str::Split;
 use std::sync::OnceLock;
 
 use super::{Attribute, Schema, Shape, Unset};
+use crate::split::split_at_each;
 
 pub(super) struct Table {
     rows: Vec<Row>,
@@ -20,7 +21,7 @@ type Fields = Split<'static, char>;
 
 impl Table {
     pub(super) fn new(text: &'static str) -> Self {
-        let rows = text.lines().filter_map(|line| line.split_once('\t'));
+        let rows = split_at_each(b'\n', text).filter_map(|line| line.trim_end_matches('\r').split_once('\t'));
         Self { rows: rows.map(|(type_name, fields)| Row { type_name, fields, schema: OnceLock::new() }).collect() }
     }
 
