@@ -35,6 +35,7 @@ impl<'a> Document<'a> {
                 "format_version" => document.format_version = reader.deserialize()?,
                 "terraform_version" => document.terraform_version = reader.deserialize()?,
                 "variables" => document.variables = reader.deserialize()?,
+                "planned_values" => ahead.pass_planned_values(reader)?,
                 "resource_changes" => reader.array(|reader| ahead.read(reader, &mut document.resource_changes))?,
                 "prior_state" => document.prior_state = reader.deserialize()?,
                 "configuration" => document.configuration = reader.deserialize()?,

@@ -1,5 +1,6 @@
 //! Which of an object's attributes are unknown, or which are sensitive.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use jiter::Peek;
@@ -26,24 +27,45 @@ pub(crate) struct Marked {
 /// The masks that have been met, by their text. Resources of one type have the same few, so each is parsed once and
 /// then stays in the processor's cache.
 #[derive(Default)]
-pub(crate) struct Masks(FxHashMap<Box<str>, Mask>);
+pub(crate) struct Masks {
+    by_text: FxHashMap<Arc<str>, Mask>,
+    /// The last one that started with these bytes. Comparing a text is far quicker than finding where it ends.
+    by_start: FxHashMap<[u8; 32], (Arc<str>, Mask)>,
+}
 
 impl Masks {
     pub fn read(&mut self, reader: &mut Reader) -> Read<Mask> {
         let kind = reader.peek()?;
+        let rest = &reader.text()[reader.offset()..];
+        let start = rest.as_bytes().first_chunk();
+        if let Some((written, mask)) = start.and_then(|start| self.by_start.get(start))
+            && rest.starts_with(&**written)
+        {
+            reader.move_to(reader.offset() + written.len());
+            return Ok(mask.clone());
+        }
         let place = reader.skip()?;
         match kind {
             Peek::True => return Ok(Mask::All),
             Peek::False => return Ok(Mask::None),
             _ => {}
         }
-        let written = slice(reader.text(), &place);
-        if let Some(known) = self.0.get(written) {
-            return Ok(known.clone());
+        let (written, mask) = self.parsed(reader.text(), &place)?;
+        if let Some(start) = written.as_bytes().first_chunk() {
+            self.by_start.insert(*start, (written, mask.clone()));
         }
-        let mask = Mask::of_object(&mut Reader::new(reader.text(), place.start as usize))?;
-        self.0.insert(written.into(), mask.clone());
         Ok(mask)
+    }
+
+    fn parsed(&mut self, text: &str, place: &Range<u32>) -> Read<(Arc<str>, Mask)> {
+        let written = slice(text, place);
+        if let Some((written, mask)) = self.by_text.get_key_value(written) {
+            return Ok((written.clone(), mask.clone()));
+        }
+        let mask = Mask::of_object(&mut Reader::new(text, place.start as usize))?;
+        let written: Arc<str> = written.into();
+        self.by_text.insert(written.clone(), mask.clone());
+        Ok((written, mask))
     }
 }
 

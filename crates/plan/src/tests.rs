@@ -161,6 +161,35 @@ fn damage_in_the_second_threads_part_is_reported() {
 }
 
 #[test]
+fn planned_values_are_checked_although_the_main_reader_jumps_over_them() {
+    let changes = large_plan(0)["resource_changes"].to_string();
+    let plan = |values: &str| {
+        format!(
+            r#"{{"format_version":"1.2","terraform_version":"1.9.0","planned_values": {values},"resource_changes":{changes}}}"#
+        )
+    };
+    let decoy = r#"{"a":{},"resource_changes":[]}"#;
+    for values in ["{}", r#"{"a":[1]} "#, r#"{},"resource_drift":[]"#, decoy, r#"{},"other":1"#] {
+        assert_eq!(read(&plan(values)).unwrap()[0].all().len(), 3_000, "{values}");
+    }
+    assert!(read(&plan(r#"{},"errored":true"#)).unwrap()[0].plan.unwrap().is_errored);
+    let damaged = plan(r#"{"a":?}"#);
+    let column = damaged.find('?').unwrap() + 1;
+    assert!(read(&damaged).err().unwrap().starts_with(&format!("plan.json:1:{column}: the plan is cut short or")));
+}
+
+#[test]
+fn masks_that_start_alike_are_told_apart() {
+    let marks = [true, true, false, true, false, false];
+    let change = |(index, mark)| {
+        json!({"address": "", "mode": "managed", "type": "a", "name": "n", "index": index, "change": {
+            "actions": ["create"], "after": {"z": "x"}, "after_sensitive": {"a".repeat(40): false, "z": mark}}})
+    };
+    let plan = plan_with(marks.iter().enumerate().map(change).collect());
+    assert_eq!(plan.all().iter().map(|resource| resource.attribute("z").sensitive).collect::<Vec<_>>(), marks);
+}
+
+#[test]
 fn a_change_that_is_not_understood_is_refused() {
     let entry =
         r#"{"address":"a.b","mode":"managed","type":"a","name":"b","change":{"actions":["create"],"after":{}}}"#;

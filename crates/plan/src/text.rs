@@ -33,7 +33,15 @@ impl PlanText {
 
     /// Every plan in the text; at least one.
     pub fn plans(&self) -> Result<Vec<Plan>, LoadError> {
-        std::thread::scope(|scope| self.read_plans(&mut Ahead::start(&self.text, scope)))
+        std::thread::scope(|scope| {
+            let mut ahead = Ahead::start(&self.text, scope);
+            let plans = self.read_plans(&mut ahead);
+            if ahead.has_jumped_wrongly() {
+                drop(plans);
+                return self.read_plans(&mut Ahead::default());
+            }
+            plans
+        })
     }
 
     fn read_plans(&self, ahead: &mut Ahead) -> Result<Vec<Plan>, LoadError> {
