@@ -3,19 +3,20 @@
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ekslint_config::{Configuration, VariableInput};
 use ekslint_discover::{Environment, Root};
 use ekslint_eval::{Evaluation, Setting};
 use ekslint_facts::version::{Tool, Version};
 use ekslint_files::{LoadError, Store, disk, file_name, has_source, is_ignored_by_git, is_variable_file};
-use ekslint_model::{Deployment, Gap, GapKind};
+use ekslint_model::{Deferred, Deployment, Gap, GapKind};
 use ekslint_plan::Plan;
 use ekslint_schema::Written;
 use ekslint_terragrunt::{LoadedUnit, UnitInputs};
 
 use crate::context::Context;
+use crate::error::contain_panic;
 use crate::units::{self, UnitCache};
 
 /// What goes with a root module besides its folder.
@@ -29,7 +30,7 @@ pub struct RootInputs<'a> {
 
 /// A root module's configuration, with what its Terragrunt unit adds.
 pub struct Loaded {
-    pub configuration: Rc<Configuration>,
+    pub configuration: Arc<Configuration>,
     pub unit: Option<UnitInputs>,
     /// The unit's folder, or else the module's.
     pub folder: PathBuf,
@@ -82,10 +83,10 @@ pub fn configuration(context: &Context, root: &Root, inputs: RootInputs) -> Resu
             let fresh = UnitCache::default();
             let cache = if inputs.store.is_some() { &fresh } else { &context.units };
             let LoadedUnit { configuration, inputs } = units::load(context, cache, unit, options)?;
-            Loaded { configuration: Rc::new(configuration), unit: Some(inputs), folder: unit.folder.clone() }
+            Loaded { configuration: Arc::new(configuration), unit: Some(inputs), folder: unit.folder.clone() }
         }
         None => {
-            let configuration = Rc::new(ekslint_config::load(&root.folder, &options)?);
+            let configuration = Arc::new(ekslint_config::load(&root.folder, &options)?);
             Loaded { folder: configuration.root().folder.clone(), configuration, unit: None }
         }
     };
@@ -136,15 +137,19 @@ fn version(context: &Context, plan: Option<&Plan>) -> Option<Version> {
 pub fn deployment(context: &Context, configuration: &Loaded, plan: Option<&Plan>) -> Result<Deployment, LoadError> {
     let repository = &context.folders.repository;
     let setting = Setting { plan: plan.map(|plan| &plan.deployment), ..configuration.setting(context) };
-    let source: &Configuration = configuration;
+    let source = &configuration.configuration;
     let read_statically = || (ekslint_outline::outline(source), ekslint_validate::validate(source));
     // Values cannot cross threads, so the evaluation stays on this one and the static passes take an idle one.
     let mut read_meanwhile = None;
     let mut written = Written::MayHaveFaults;
     let mut deployment = rayon::in_place_scope(|scope| {
         if context.store.parse_cache().has_idle_threads() {
-            scope.spawn(|_| read_meanwhile = Some(read_statically()));
-            scope.spawn(|_| written = ekslint_schema::screen(source));
+            scope.spawn(|_| {
+                // This comes first since it parses the schemas, which the evaluation then finds ready.
+                written = ekslint_schema::screen(source);
+                let (outline, _) = read_meanwhile.insert(read_statically());
+                work_ahead(outline.unread_keys.clone());
+            });
         }
         Evaluation::new(setting).deployment()
     })?;
@@ -166,6 +171,12 @@ pub fn deployment(context: &Context, configuration: &Loaded, plan: Option<&Plan>
         }
     }
     Ok(deployment)
+}
+
+/// Starts on another thread, and does not wait for it.
+fn work_ahead<T: Send + Sync + 'static>(result: Deferred<T>) {
+    // A panic here would end the process. The thread that reads the result meets it again, and reports it.
+    rayon::spawn(move || _ = contain_panic(Path::new(""), || _ = result.get()));
 }
 
 /// The root module's resource blocks and module calls.

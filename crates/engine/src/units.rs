@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ekslint_eval::{Evaluation, Setting};
@@ -145,7 +144,7 @@ impl Chain<'_> {
         if unit.inputs.missing_module.is_some() {
             return None;
         }
-        let configuration = Rc::new(unit.configuration);
+        let configuration = Arc::new(unit.configuration);
         let setting = Setting::new(&configuration, &self.context.folders.repository);
         Some(Outputs::new(&Evaluation::new(Setting { variables: &unit.inputs.variables, ..setting }).outputs()))
     }

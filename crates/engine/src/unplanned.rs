@@ -44,7 +44,7 @@ impl Unplanned {
         gaps.retain(|gap| !joined.gaps.contains(gap));
         joined.gaps.extend(gaps);
         joined.secret_spans.extend(&predicted.secret_spans);
-        predicted.outline = ekslint_outline::outline(configuration);
+        predicted.outline = ekslint_outline::outline(&configuration.configuration);
         if let Some(unit) = &configuration.unit {
             unit.complete(&mut predicted, &configuration.sources);
         }

@@ -1,7 +1,7 @@
 //! The ways to ask the evaluator: for the whole deployment, for the root's outputs, or for one expression.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use ekslint_config::{Configuration, NodeId};
 use ekslint_facts::version::{Constraint, Release};
@@ -19,7 +19,7 @@ use crate::validation::validate;
 /// Evaluates a first apply on an empty state or, given a plan, the run that made it. Functions read only files inside
 /// `repository`.
 pub fn evaluate(
-    configuration: &Rc<Configuration>,
+    configuration: &Arc<Configuration>,
     plan: Option<&Deployment>,
     repository: &Path,
 ) -> Result<Deployment, LoadError> {

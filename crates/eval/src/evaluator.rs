@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ekslint_config::{Configuration, NodeId};
 use ekslint_expression::{Budget, Evaluated, Stop};
@@ -21,7 +22,7 @@ const MAX_INSTANCES: usize = 100_000;
 /// What an evaluation starts from.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub configuration: &'a Rc<Configuration>,
+    pub configuration: &'a Arc<Configuration>,
     /// Functions read only files inside this folder.
     pub repository: &'a Path,
     pub release: Release,
@@ -33,7 +34,7 @@ pub struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub fn new(configuration: &'a Rc<Configuration>, repository: &'a Path) -> Setting<'a> {
+    pub fn new(configuration: &'a Arc<Configuration>, repository: &'a Path) -> Setting<'a> {
         Setting { configuration, repository, release: configuration.release, plan: None, variables: &[] }
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ekslint_config::{Configuration, NodeId, Target};
 use ekslint_model::Dependencies;
@@ -26,7 +27,7 @@ pub(crate) enum Vertex {
 }
 
 pub(crate) struct Graph {
-    configuration: Rc<Configuration>,
+    configuration: Arc<Configuration>,
     edges: RefCell<FxHashMap<Vertex, Rc<[Vertex]>>>,
     /// By their start. Each goes on from where the last question about that vertex left it.
     searches: RefCell<FxHashMap<Vertex, Search>>,
@@ -34,7 +35,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn new(configuration: Rc<Configuration>) -> Graph {
+    pub fn new(configuration: Arc<Configuration>) -> Graph {
         Graph { configuration, edges: RefCell::default(), searches: RefCell::default(), by_address: OnceCell::new() }
     }
 

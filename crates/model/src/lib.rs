@@ -5,6 +5,7 @@
 mod address;
 mod blame;
 mod coverage;
+mod deferred;
 mod deployment;
 mod earlier;
 mod failure;
@@ -22,6 +23,7 @@ mod wording;
 
 pub use address::{InstanceKey, ModuleAddress, ResourceAddress, without_keys};
 pub use coverage::{Cluster, NearestCluster, UncheckedCluster, shown_text, tagged_clusters};
+pub use deferred::Deferred;
 pub use deployment::{Basis, Dependencies, Deployment, PlanStatus, Unlisted};
 pub use earlier::{EarlierAddress, EarlierPlace, subject_of};
 pub use ekslint_facts::provider_address::ProviderAddress;

@@ -4,14 +4,15 @@ use ekslint_facts::modules::KnownModuleVersion;
 use ekslint_facts::version::{Constraint, Version};
 use rustc_hash::FxHashSet;
 
-use crate::{ProviderAddress, SmolStr, Span};
+use crate::{Deferred, ProviderAddress, SmolStr, Span};
 
 #[derive(Debug, Default)]
 pub struct Outline {
     /// The `module` blocks that the user wrote.
     pub calls: Vec<CallSite>,
     pub nonexistent_modules: Vec<NonexistentModule>,
-    pub unread_keys: Vec<UnreadKey>,
+    /// Finding these takes most of the time that an outline needs, and only one lint reads them.
+    pub unread_keys: Deferred<Vec<UnreadKey>>,
     pub repeated_keys: Vec<RepeatedKey>,
     /// The resource, data and provider blocks of every module, and the user's module calls.
     pub blocks: Vec<WrittenBlock>,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ekslint_config::{Configuration, NodeId, RootValue};
 use ekslint_facts::modules::{KnownModuleVersion, NameKind};
-use ekslint_model::{CallSite, Span, UnreadKey};
+use ekslint_model::{Span, UnreadKey};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -135,14 +135,14 @@ pub fn read_paths(configuration: &Configuration) -> Vec<String> {
     paths
 }
 
-pub(crate) fn unread(configuration: &Configuration, calls: &[CallSite]) -> Vec<UnreadKey> {
+pub(crate) fn unread(configuration: &Configuration, call_headers: &[Span]) -> Vec<UnreadKey> {
     let mut analysis = Analysis::new(configuration);
     analysis.follow_root_values();
     if analysis.is_incomplete {
         return Vec::new();
     }
     let positions: FxHashMap<Span, usize> =
-        calls.iter().enumerate().map(|(position, call)| (call.header, position)).collect();
+        call_headers.iter().enumerate().map(|(position, &header)| (header, position)).collect();
     let mut unread = Vec::new();
     for Literal { object, demand } in analysis.literals.values() {
         if !demand.is_closed() {

@@ -8,13 +8,15 @@ mod keys;
 mod nonexistent;
 mod output_reads;
 
+use std::sync::Arc;
+
 use ekslint_config::{Configuration, NodeId};
-use ekslint_model::{Name, Outline, Site, Span};
+use ekslint_model::{Deferred, Name, Outline, Site, Span};
 
 pub use calls::known_version;
 pub use keys::read_paths;
 
-pub fn outline(configuration: &Configuration) -> Outline {
+pub fn outline(configuration: &Arc<Configuration>) -> Outline {
     let mut outline = Outline::default();
     for node in configuration.distinct_nodes() {
         if !configuration[node].module.is_third_party {
@@ -23,7 +25,9 @@ pub fn outline(configuration: &Configuration) -> Outline {
         blocks::describe(configuration, node, &mut outline);
     }
     outline.nonexistent_modules = nonexistent::calls(configuration);
-    outline.unread_keys = keys::unread(configuration, &outline.calls);
+    let call_headers: Vec<Span> = outline.calls.iter().map(|call| call.header).collect();
+    let configuration = configuration.clone();
+    outline.unread_keys = Deferred::new(move || keys::unread(&configuration, &call_headers));
     outline
 }
 

@@ -12,7 +12,7 @@ const MAX_LISTED_KEYS: usize = 12;
 
 pub fn check(deployment: &Deployment) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for unread in &deployment.outline.unread_keys {
+    for unread in deployment.outline.unread_keys.get() {
         let is_secret = deployment.secret_spans.iter().any(|secret| secret.contains(unread.key.span));
         if !is_secret {
             findings.push(finding(&deployment.outline.calls[unread.call], unread));
