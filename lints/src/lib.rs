@@ -50,6 +50,9 @@ pub fn find(name: &str) -> Option<&'static Lint> {
 
 /// Runs these lints.
 pub fn run(lints: &[&Lint], deployment: &Deployment) -> Vec<PlacedFinding> {
+    let mut lints = lints.to_vec();
+    // This one comes last, since another thread may still be looking for its keys.
+    lints.sort_by_key(|lint| lint.name == "ignored-module-key");
     let mut findings: Vec<PlacedFinding> = lints.iter().flat_map(|lint| lint.run(deployment)).collect();
     // A lint that is about one fault explains it better than Terraform's general rule does.
     yield_place(&mut findings, |finding| refusals::includes(finding.lint), |other| other.level == Level::Error);
